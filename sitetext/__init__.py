@@ -1,0 +1,1 @@
+"""The parts that crawler.py is built from."""

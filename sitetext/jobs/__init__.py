@@ -1,0 +1,1 @@
+"""Which jobs are due, how they ended, and who is told."""

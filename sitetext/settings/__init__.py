@@ -1,0 +1,1 @@
+"""Finds config.py, checks it, and gives frozen values and a list of problems."""

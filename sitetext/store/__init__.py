@@ -1,0 +1,1 @@
+"""The page store, and the policy that decides when a stored copy will do."""
