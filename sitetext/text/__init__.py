@@ -1,0 +1,1 @@
+"""The steps that textclean.py composes to turn a page into paragraphs."""

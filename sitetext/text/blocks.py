@@ -1,0 +1,88 @@
+"""A page as the later steps see it: a flat list of blocks, and the boxes around them."""
+
+from __future__ import annotations
+
+import unicodedata
+from dataclasses import dataclass, field
+
+# Stands on both sides of code in a block's text, so that later steps can spare the code.
+CODE_EDGE = "\x0e"
+
+# Bits of Box.state, which a box hands down to all that it holds.
+HIDDEN = 1  # by an attribute, a style or a class
+FALLBACK = 2  # in noscript, or the caption of a control
+SELECTED = 4  # by the `content` selector
+REMOVED = 8  # by a `remove` selector
+PREFORMATTED = 16
+UNSEEN = HIDDEN | FALLBACK
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    """An element that starts a new line."""
+
+    tag: str
+    parent: int  # an index into Layout.boxes, always lower than the box's own
+    state: int
+    classes: str = ""
+    id: str = ""
+    role: str = ""  # the role and itemprop attributes
+
+
+@dataclass(slots=True, eq=False)
+class Block:
+    """The text between two box edges, or between empty lines."""
+
+    text: str  # white space collapsed, lines joined by "\n"
+    box: int  # an index into Layout.boxes
+    linked: int  # how many of its characters are in links
+    links: int
+    images: int  # since the previous block
+    continues: bool  # only an empty line parts it from the previous block
+
+
+@dataclass(slots=True)
+class Layout:
+    title: str = ""
+    blocks: list[Block] = field(default_factory=list)
+    boxes: list[Box] = field(default_factory=lambda: [Box("", 0, 0)])
+
+    def path_to(self, block: Block, steps: int = 4) -> str:
+        """A short CSS selector: the block's element under its nearest named ancestors."""
+        names: list[str] = []
+        index = block.box
+        for _ in range(50):  # unclosed tags nest without limit
+            box = self.boxes[index]
+            if not index or len(names) == steps or (names and box.tag == "html"):
+                break
+            name = _css_name(box)
+            if not names or name not in ("div", "tbody"):
+                names.append(name)
+            index = box.parent
+        return " ".join(reversed(names))
+
+
+def collapse(text: str) -> str:
+    """One space between words, and no empty lines."""
+    if "\n" not in text:
+        return " ".join(text.split())
+    return "\n".join([" ".join(words) for line in text.split("\n") if (words := line.split())])
+
+
+def without_code_edges(text: str) -> str:
+    if CODE_EDGE not in text:
+        return text
+    text = text.replace(CODE_EDGE, "")
+    if "\n" in text or "  " in text:
+        text = collapse(text)
+    return unicodedata.normalize("NFC", text.strip())
+
+
+def _css_name(box: Box) -> str:
+    if _needs_no_escape(box.id):
+        return f"{box.tag}#{box.id}"
+    return ".".join([box.tag, *[*filter(_needs_no_escape, box.classes.split())][:2]])
+
+
+def _needs_no_escape(name: str) -> bool:
+    return name.replace("-", "_").isidentifier() and not name.startswith("-")

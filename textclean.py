@@ -1,0 +1,134 @@
+"""One page to its paragraphs and links.
+
+`parse` is the costly stage, whose result is stored; `polish` is the cheap one, run every time.
+
+    bytes -> text -> blocks -> chosen blocks -> paragraphs -> scrubbed      (parse)
+    -> ASCII punctuation -> without stop words -> long enough               (polish)
+"""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from sitetext.crawl.urls import resolve_links
+from sitetext.settings.declared import Cleaning
+from sitetext.text.blocks import SELECTED, Block, Layout, without_code_edges
+from sitetext.text.characters import ascii_punctuation, visible
+from sitetext.text.choice import judge, shown_blocks
+from sitetext.text.decode import decode, is_binary, is_garbled
+from sitetext.text.layout import read_html, read_plain_text
+from sitetext.text.leaks import without_leaks
+from sitetext.text.page import ParsedPage, Verdict
+from sitetext.text.sitenames import SiteNames
+from sitetext.text.stopwords import stop_words_for
+
+
+class _Page(NamedTuple):
+    layout: Layout
+    links: list[str]
+    visible_text: str = ""
+    problem: str = ""
+
+
+class _Paragraph(NamedTuple):
+    text: str
+    first_block: Block
+    dropped_by: str
+
+
+def parse(body: bytes, content_type: str, url: str, rules: Cleaning) -> ParsedPage:
+    """The page's content and links. Punctuation, stop words and short paragraphs are untouched."""
+    page = _read(body, content_type, url, rules)
+    names = SiteNames(url, page.links) if rules.remove_site_names else None
+    kept = (text for text, _, dropped_by in _paragraphs(page, rules) if not dropped_by)
+    return ParsedPage(
+        title="".join(_scrub([page.layout.title], None)),
+        paragraphs=list(_scrub(kept, names)),
+        links=page.links,
+        visible_digest=_digest(page.visible_text),
+        problem=page.problem,
+    )
+
+
+def polish(paragraphs: Iterable[str], rules: Cleaning) -> Iterator[str]:
+    """Parsed paragraphs as they are to be written."""
+    if rules.ascii_punctuation:
+        paragraphs = map(ascii_punctuation, paragraphs)
+    if rules.stop_words:
+        paragraphs = map(stop_words_for(rules.stop_words).remove, paragraphs)
+    shortest = max(rules.min_line_length, 1)
+    return (text for text in paragraphs if len(text) - text.count("\n") >= shortest)
+
+
+def explain(body: bytes, content_type: str, url: str, rules: Cleaning) -> list[Verdict]:
+    """Every block of the page: as it is written, or as it was found and why it is not."""
+    page = _read(body, content_type, url, rules)
+    names = SiteNames(url, page.links) if rules.remove_site_names else None
+    verdicts = []
+    for raw, block, dropped_by in _paragraphs(page, rules):
+        scrubbed = list(_scrub([raw], names))
+        written = "" if dropped_by else "".join(polish(scrubbed, rules))
+        if not written and not dropped_by:
+            dropped_by = _why_too_little_is_left(raw, "".join(scrubbed), rules)
+        if text := written or without_code_edges(visible(raw)):
+            verdicts.append(Verdict(text, page.layout.path_to(block), dropped_by))
+    return verdicts
+
+
+def _read(body: bytes, content_type: str, url: str, rules: Cleaning) -> _Page:
+    encoding, source = decode(body, content_type, url, rules.encoding)
+    if is_binary(source):
+        return _Page(Layout(), [], problem="it is binary data, or text that needs ENCODING set")
+    links: list[str] = []
+    if content_type.strip().lower().startswith("text/plain"):
+        layout = read_plain_text(source)
+    else:
+        try:
+            layout, found = read_html(source, rules.content, rules.remove)
+        except ValueError as error:
+            return _Page(Layout(), [], problem=f"a `content` or `remove` selector is {error}")
+        if not found.nofollow:
+            links = resolve_links(found.hrefs, url, found.base, encoding)
+    text = "\n".join([block.text for block in shown_blocks(layout)])
+    problem = ""
+    if is_garbled(text):
+        problem = f"read as {encoding}, it comes out as replacement marks: set ENCODING"
+    elif rules.content and not any(box.state & SELECTED for box in layout.boxes):
+        problem = f"the `content` selector {rules.content!r} matched nothing"
+    return _Page(layout, links, text, problem)
+
+
+def _paragraphs(page: _Page, rules: Cleaning) -> Iterator[_Paragraph]:
+    """Blocks that only empty lines part are judged one by one, but written as one paragraph."""
+    run: list[Block] = []
+    run_reason = ""
+    for block, reason in judge(page.layout, rules):
+        reason = page.problem or reason
+        if run and not (block.continues and reason == run_reason):
+            yield _Paragraph("\n".join([part.text for part in run]), run[0], run_reason)
+            run = []
+        run.append(block)
+        run_reason = reason
+    if run:
+        yield _Paragraph("\n".join([part.text for part in run]), run[0], run_reason)
+
+
+def _scrub(texts: Iterable[str], names: SiteNames | None) -> Iterator[str]:
+    texts = (visible(without_leaks(text)) for text in texts)
+    if names:
+        texts = map(names.remove, texts)
+    return filter(None, map(without_code_edges, texts))
+
+
+def _why_too_little_is_left(raw: str, scrubbed: str, rules: Cleaning) -> str:
+    short = f"shorter than MIN_LINE_LENGTH ({rules.min_line_length})"
+    if any(polish([scrubbed], replace(rules, stop_words=()))):
+        return f"{short} without its STOP_WORDS"
+    if any(polish(_scrub([raw], None), rules)):
+        return f"{short} without its addresses (REMOVE_SITE_NAMES)"
+    return short
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:16] if text else ""
