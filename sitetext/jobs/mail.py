@@ -1,0 +1,64 @@
+"""Sends mail by SMTP. A password travels only over verified TLS."""
+
+import smtplib
+import socket
+import ssl
+from email.message import EmailMessage
+from email.utils import formatdate, make_msgid
+
+from sitetext.output.log import one_line
+from sitetext.settings.declared import Email, Settings
+from sitetext.threads import within
+
+IMPLICIT_TLS_PORT = 465
+THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+
+
+class MailError(Exception):
+    pass
+
+
+def send_mail(settings: Settings, subject: str, text: str, html: str | None = None) -> None:
+    """`html` is attached as report.html, since mail programs drop inline charts."""
+    email, timeout = settings.email, settings.fetching.timeout_seconds
+    if not email:
+        return
+    try:
+        message = _compose(email, subject, text, html)
+        within(timeout, lambda: _deliver(email, message, timeout))
+    except (OSError, ValueError) as error:
+        is_secret = isinstance(error, UnicodeError)  # its text would quote the password
+        cause = "the password is not ASCII" if is_secret else str(error) or "timed out"
+        raise MailError(f"EMAIL: cannot send through {email.host}:{email.port}: {cause}") from None
+
+
+def _compose(email: Email, subject: str, text: str, html: str | None) -> EmailMessage:
+    message = EmailMessage()
+    message["Subject"] = one_line(subject)
+    message["From"] = email.from_ or email.to[0]
+    message["To"] = ", ".join(email.to)
+    message["Date"] = formatdate(localtime=True)
+    message["Message-ID"] = make_msgid(domain=socket.gethostname())
+    message.set_content(text.encode("utf-8", "replace").decode(), cte="quoted-printable")
+    if html:
+        message.add_attachment(html, subtype="html", filename="report.html", cte="base64")
+    return message
+
+
+def _deliver(email: Email, message: EmailMessage, timeout: float) -> None:
+    tls = ssl.create_default_context()
+    if email.port == IMPLICIT_TLS_PORT:
+        server: smtplib.SMTP = smtplib.SMTP_SSL(
+            email.host, email.port, timeout=timeout, context=tls
+        )
+    else:
+        server = smtplib.SMTP(email.host, email.port, timeout=timeout)
+    with server:
+        server.ehlo()
+        # A host's own relay seldom has a certificate that can be verified, and needs none.
+        wants_tls = server.has_extn("starttls") and email.host not in THIS_MACHINE
+        if email.port != IMPLICIT_TLS_PORT and (email.password or wants_tls):
+            server.starttls(context=tls)
+        if email.user and email.password:
+            server.login(email.user, email.password)
+        server.send_message(message)
