@@ -1,0 +1,137 @@
+"""Line charts as SVG that needs no script, style sheet or font file."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+
+# So narrow that a phone shows it nearly unscaled, and its text stays readable.
+WIDTH = 400
+LEFT, RIGHT, TOP, BOTTOM = 50, 390, 32, 192
+LINE_HEIGHT = 18
+MOST_MARKED_POINTS = 31
+INK, GRID = "#333333", "#dddddd"
+# Okabe and Ito's colours, which colour-blind readers can tell apart; then the same, dashed.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
+
+
+@dataclass(frozen=True)
+class _Axes:
+    points: int
+    ticks: list[float]
+
+    def x(self, position: int) -> float:
+        share = position / (self.points - 1) if self.points > 1 else 0.5
+        return round(LEFT + share * (RIGHT - LEFT), 1)
+
+    def y(self, value: float) -> float:
+        low, high = self.ticks[0], self.ticks[-1]
+        return round(BOTTOM - (value - low) / (high - low) * (BOTTOM - TOP), 1)
+
+
+def line_chart(labels: Sequence[str], series: Mapping[str, Sequence[float]], title: str) -> str:
+    """One line a series, one point a label. NaN leaves a gap. It fills its container's width."""
+    lines = {name: values[: len(labels)] for name, values in series.items()}
+    known = [value for values in lines.values() for value in values if math.isfinite(value)]
+    parts = [f"<title>{_plain(title)}</title>", _text(0, 16, _cut(title, 48), 'font-weight="bold"')]
+    if known:
+        axes = _Axes(len(labels), _ticks(known))
+        parts += [*_value_axis(axes), *_label_axis(axes, labels)]
+        for number, (name, values) in enumerate(lines.items()):
+            parts += [*_line(axes, values, number), *_legend_entry(name, number)]
+        height = BOTTOM + 28 + LINE_HEIGHT * math.ceil(len(lines) / 2)
+    else:
+        parts.append(_text(0, TOP + 10, "No data yet"))
+        height = TOP + 20
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" width="100%"'
+        f' role="img" font-family="sans-serif" font-size="12" fill="{INK}">{"".join(parts)}</svg>'
+    )
+
+
+def _ticks(values: list[float]) -> list[float]:
+    """Round numbers that take in zero and every value. Counts get no fractions."""
+    low, high = min(0, *values), max(0, *values)
+    if low == high:
+        high = 1
+    rough = (high - low) / 5
+    if all(value == int(value) for value in values):
+        rough = max(rough, 1)
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
+    return [step * n for n in range(math.floor(low / step), math.ceil(high / step) + 1)]
+
+
+def _value_axis(axes: _Axes) -> list[str]:
+    parts = []
+    for tick in axes.ticks:
+        y, colour = axes.y(tick), GRID if tick else INK
+        parts.append(f'<path d="M{LEFT} {y}H{RIGHT}" stroke="{colour}"/>')
+        parts.append(_text(LEFT - 6, y + 4, _short_number(tick), 'text-anchor="end"'))
+    return parts
+
+
+def _label_axis(axes: _Axes, labels: Sequence[str]) -> list[str]:
+    """The first, middle and last label: more would overlap."""
+    last = len(labels) - 1
+    anchors = {0: "start", last: "end"} if last else {0: "middle"}
+    if last % 2 == 0 or last > 8:  # else the middle one is too far off the middle
+        anchors.setdefault(last // 2, "middle")
+    parts = []
+    for position, anchor in anchors.items():
+        x = axes.x(position)
+        parts.append(f'<path d="M{x} {BOTTOM}v4" stroke="{INK}"/>')
+        parts.append(_text(x, BOTTOM + 17, _cut(labels[position], 16), f'text-anchor="{anchor}"'))
+    return parts
+
+
+def _line(axes: _Axes, values: Sequence[float], number: int) -> list[str]:
+    is_known = [*map(math.isfinite, values), False]  # the extra one stands beyond either end
+    steps, marks = [], []
+    for position, value in enumerate(values):
+        if not is_known[position]:
+            continue
+        x, y = axes.x(position), axes.y(value)
+        steps.append(f"{'L' if is_known[position - 1] else 'M'}{x} {y}")
+        is_alone = not (is_known[position - 1] or is_known[position + 1])
+        if is_alone or axes.points <= MOST_MARKED_POINTS:
+            marks.append(f'<circle cx="{x}" cy="{y}" r="2.2" fill="{_colour(number)}"/>')
+    return [_stroke("".join(steps), number), *marks]
+
+
+def _legend_entry(name: str, number: int) -> list[str]:
+    row, column = divmod(number, 2)
+    x, y = column * WIDTH // 2, BOTTOM + 38 + row * LINE_HEIGHT
+    return [_stroke(f"M{x} {y - 4}h18", number), _text(x + 24, y, _cut(name, 24))]
+
+
+def _colour(number: int) -> str:
+    return COLOURS[number % len(COLOURS)]
+
+
+def _stroke(steps: str, number: int) -> str:
+    dashes = ' stroke-dasharray="5 3"' if number // len(COLOURS) % 2 else ""
+    return (
+        f'<path d="{steps}" fill="none" stroke="{_colour(number)}" stroke-width="1.8"'
+        f' stroke-linejoin="round"{dashes}/>'
+    )
+
+
+def _text(x: float, y: float, text: str, attributes: str = "") -> str:
+    return f'<text x="{x:g}" y="{y:g}" {attributes}>{_plain(text)}</text>'
+
+
+def _plain(text: str) -> str:
+    """XML has no way to write most control characters."""
+    return escape("".join(letter if letter.isprintable() else " " for letter in text))
+
+
+def _cut(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def _short_number(value: float) -> str:
+    for size, mark in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if abs(value) >= size:
+            return f"{value / size:g}{mark}"
+    return f"{value:g}"
