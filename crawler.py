@@ -54,8 +54,8 @@ def run(config: Path) -> Exit:
     settings, problems = load_settings(config)
     jobs, more_problems = optional_jobs(settings)
     problems += more_problems
-    if settings.sites:
-        text = fingerprint(settings.sites, settings.output_file, settings.lock_timeout_seconds)
+    if settings.crawled_sites or (settings.sites and not jobs):
+        text = fingerprint(settings.sites, settings.jsonl_file, settings.lock_timeout_seconds)
         jobs.insert(0, Job("text", text, write_text, failure_code=Exit.NOTHING_PUBLISHED))
     unwritable = check_writable(settings)
     if unwritable or not jobs:
@@ -72,8 +72,8 @@ def run(config: Path) -> Exit:
 
 def write_text(context: Context) -> Report:
     """The main job: each site -> data.new -> swap."""
-    settings = context.settings
-    sites = [site for site in settings.sites if site.depth]
+    settings, sites = context.settings, context.settings.crawled_sites
+    summary.announce_skipped(context)
     with Draft(settings) as draft:
         results = standing_results(context)
         if results:

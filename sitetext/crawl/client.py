@@ -48,7 +48,7 @@ class Client:
     def get(
         self, request: Request, needs: Needs | None = None, bars: RedirectCheck | None = None
     ) -> Answer:
-        """Follows redirects. The answer is the last hop's, with the first fault on the way."""
+        """Follows redirects. A page reached by way of a stale copy carries that copy's fault."""
         needs = needs or Needs()
         hops: list[Answer] = []
         while len(hops) <= MOST_REDIRECTS:
@@ -59,16 +59,24 @@ class Client:
             hops.append(self._ask(request, Needs(needs.rules, 0, 0) if again else needs))
             page = hops[-1].page
             if not page or not page.location:
-                failed = next((hop for hop in hops if hop.fault), None) if page else None
-                last = hops[-1]
-                return replace(last, fault=failed.fault, reason=failed.reason) if failed else last
+                return self._result_of(hops)
             if reason := bars(page.location) if bars else "":
                 return Answer(hops[0].request, None, Fault.SKIPPED, reason)
             request = _redirected(request, page.status, page.location)
-        return self._end_loop(hops[0].request)
+        return self._fall_back(hops[0].request, FetchError(Fault.UNUSABLE, "too many redirects"))
 
-    def _end_loop(self, request: Request) -> Answer:
-        answer = self.visit.reject(request, FetchError(Fault.UNUSABLE, "too many redirects"))
+    def _result_of(self, hops: list[Answer]) -> Answer:
+        first, last = hops[0], hops[-1]
+        if last.page:
+            failed = next((hop for hop in hops if hop.fault), None)
+            return replace(last, fault=failed.fault, reason=failed.reason) if failed else last
+        if first is not last and last.fault and last.fault.is_outage:
+            return self._fall_back(first.request, FetchError(last.fault, last.reason))
+        return last
+
+    def _fall_back(self, request: Request, error: FetchError) -> Answer:
+        """A redirect that leads nowhere must not replace the page that used to be there."""
+        answer = self.visit.reject(request, error)
         return replace(answer, page=None) if answer.page and answer.page.location else answer
 
     def _ask(self, request: Request, needs: Needs) -> Answer:

@@ -39,38 +39,40 @@ def page_parser(
     )
 
 
+class _NotParsed(Exception):
+    pass
+
+
 def read(answer: Answer, parser: Parser, visit: Visit, context: Context) -> Found:
     page, store = answer.page, context.store
     if not page:
         return Found(answer)
     if text := store.text(page.id, parser.rules):
         return Found(answer, text, parser.rules)
-    body = visit.body(answer)
-    if body is not None:
-        return Found(answer, _parse(page, body, parser, context), parser.rules)
-    for rules in store.rules_used(page):
-        note = "cleaned under earlier rules, as its body is no longer stored"
-        return Found(answer, store.text(page.id, rules), rules, note)
-    return Found(answer, _no_text("its body is no longer stored (see STORE_MAX_MB)"))
+    try:
+        return Found(answer, _parse(page, visit.body(answer), parser, context), parser.rules)
+    except _NotParsed as reason:
+        for rules in store.rules_used(page):
+            note = f"{reason}; its text under earlier settings is used"
+            return Found(answer, store.text(page.id, rules), rules, note)
+        return Found(answer, ParsedPage("", [], [], "", str(reason)))
 
 
-def _parse(page: Page, body: bytes, parser: Parser, context: Context) -> ParsedPage:
+def _parse(page: Page, body: bytes | None, parser: Parser, context: Context) -> ParsedPage:
+    if body is None:
+        raise _NotParsed("its HTML is no longer stored (see STORE_MAX_MB)")
     context.clock.check()
     if killed_at := context.suspects.killed_at(page):
         reason = "skipped, because the process died twice while parsing it"
         if killed_at >= context.attempt:  # news; later runs only log it
             context.log.problem(f"{page.url}: {reason}")
-        return _no_text(reason)
+        raise _NotParsed(reason)
     try:
         with context.suspects.parsing(page):
             text = parser.parse(body, page.content_type, page.url)
     except Exception as error:
         context.log.trace(error)
-        return _no_text(f"could not be parsed ({type(error).__name__})")
+        raise _NotParsed(f"could not be parsed ({type(error).__name__})") from None
     context.store.add_text(page, parser.rules, text)
     context.clock.advance()
     return text
-
-
-def _no_text(problem: str) -> ParsedPage:
-    return ParsedPage("", [], [], "", problem)

@@ -16,7 +16,7 @@ _PUBLISHED = "published"
 def standing_results(context: Context) -> list[SiteResult] | None:
     """Each site's last result, if none is due and neither settings nor output have changed."""
     settings, asked = context.settings, context.queued("fetch")
-    sites = [site for site in settings.sites if site.depth]
+    sites = settings.crawled_sites
     is_idle = not (asked or context.forced or settings.offline)
     is_idle = is_idle and context.state.get(_PUBLISHED) == _stamp(settings)
     if is_idle and all(_is_served(site, context) for site in sites):

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import IO
 
+from sitetext.crawl.messages import Fault
 from sitetext.crawl.reading import Found
 from sitetext.crawl.urls import readable
 from sitetext.database import scratch_database
@@ -53,7 +54,7 @@ class Section:
 
     def __init__(self, site: Site, settings: Settings) -> None:
         self.site = site
-        self.bytes = self.pages = 0
+        self.bytes = self.pages = self.failed_pages = 0
         self.stopped_by = ""  # the setting that ended the site's crawl early
         self.first_stale: Answer | None = None
         self.first_problem = ""
@@ -73,7 +74,7 @@ class Section:
 
     def add(self, found: Found, paragraphs: Iterable[str]) -> PageOutcome:
         answer, problem = found.answer, found.text.problem if found.text else ""
-        self.pages += 1
+        self.pages += answer.fault != Fault.BANNED
         size = 0 if problem else self._write(found, self._fitting(self._new(paragraphs)))
         self.first_problem = self.first_problem or problem
         if answer.fault and answer.page and not self.first_stale:
@@ -81,6 +82,7 @@ class Section:
         if self.pages >= self.site.fetching.max_pages:
             self.stopped_by = self.stopped_by or "MAX_PAGES"
         outcome = _outcome(found, size, problem)
+        self.failed_pages += outcome.failed
         self._db.execute("INSERT INTO outcomes VALUES (?, ?, ?, ?, ?, ?)", outcome)
         return outcome
 

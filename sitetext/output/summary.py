@@ -14,6 +14,12 @@ def site_footer(result: SiteResult, seconds: float) -> str:
     return f"--- {result.summary}; took {minutes:02}:{rest:02}"
 
 
+def announce_skipped(context: Context) -> None:
+    for site in context.settings.sites:
+        if not site.depth:
+            context.log.short(f"{site.label} skipped: depth 0")
+
+
 def announce_site(context: Context, result: SiteResult) -> None:
     context.log.announce(result.summary, result.failed)
     if result.failed:
@@ -27,7 +33,7 @@ def total(context: Context, results: list[SiteResult], is_published: bool, words
     if not is_published:
         context.log.hold(line)
     outcome = outcome_of([result.failed for result in results]) if is_published else Outcome.FAILED
-    due = [next_due(context.store, site.name) for site in settings.sites if site.depth]
+    due = [next_due(context.store, site.name) for site in settings.crawled_sites]
     next_at = min(due) if is_published else None
     return Report(outcome, sum(result.pages for result in results), size, next_at)
 

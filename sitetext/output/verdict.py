@@ -99,6 +99,8 @@ def _kept(section: Section, confirmed_at: float | None) -> str:
 def _parsed(reading: Reading, visit: Visit) -> str:
     section = reading.section
     notes = [count_of(section.pages, "page")]
+    if section.failed_pages:
+        notes.append(f"{section.failed_pages} failed")
     if visit.plan in (Plan.SERVE, Plan.COPIES):
         notes.append("from the store")
     if section.stopped_by:

@@ -12,7 +12,7 @@ from sitetext.settings import readers as read
 from sitetext.settings.readers import Pairs, Reader
 
 MANY = 10**9
-USER_AGENT = "sitetext/1.0 (text crawler; obeys robots.txt)"
+USER_AGENT = "sitetext/1.0 (text crawler)"
 
 
 def setting(
@@ -120,6 +120,10 @@ class Settings:
     csv_encoding: str = setting(read.file_encoding, "windows-1251")
     panel_password: str | None = setting(read.optional(read.password), None, secret=True)
     panel_port: int = setting(read.whole(1, 65535), 8765)
+
+    @property
+    def crawled_sites(self) -> list[Site]:
+        return [site for site in self.sites if site.depth]
 
     @property
     def folder(self) -> Path:

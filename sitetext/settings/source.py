@@ -68,7 +68,7 @@ def _read(path: Path) -> str:
             return text
     except OSError as error:
         raise ConfigError(
-            f"Cannot read the config {path}: {error.strerror}. Put a copy of the sample"
+            f"Cannot read the config {path}: {error.strerror}. Put an edited copy of the sample"
             f" {sample_config()} there, or name your file in SITETEXT_CONFIG."
         ) from None
     except (SyntaxError, UnicodeDecodeError):

@@ -1,0 +1,34 @@
+PYTHON ?= python3
+EXTRAS ?=
+BIN = .venv/bin
+PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: run install test bench
+
+run: .venv/installed
+	@$(BIN)/python crawler.py
+
+# With optional parts: make install EXTRAS=records,words,panel
+install: $(BIN)/pip
+	$(PIP) --editable '.$(if $(EXTRAS),[$(EXTRAS)])'
+	@touch .venv/installed
+
+test: .venv/test-tools
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy --strict
+	$(BIN)/python -m pytest
+
+bench: .venv/installed
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/scale.py
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml
+	@$(MAKE) --no-print-directory install
+
+.venv/test-tools: pyproject.toml
+	@$(MAKE) --no-print-directory install EXTRAS=test
+	@touch $@

@@ -1,0 +1,39 @@
+"""Runs a command against a loopback site, and measures its CPU time and peak memory."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+PROJECT = Path(__file__).resolve().parent.parent
+
+
+class Cost(NamedTuple):
+    cpu_seconds: float
+    peak_mb: float
+
+
+def measure(command: Sequence[str | Path], variables: Mapping[str, str]) -> Cost:
+    """The peak is polled from /proc, since rusage would count this process's memory too."""
+    process = subprocess.Popen(command, env=variables, stdout=subprocess.DEVNULL)
+    peak_kb = 0
+    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+        if found := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text()):
+            peak_kb = int(found[1])
+        time.sleep(0.02)
+    _, process.returncode, usage = ended
+    if process.returncode:
+        sys.exit(f"{command} failed")
+    return Cost(usage.ru_utime + usage.ru_stime, peak_kb / 1024)
+
+
+def crawl(folder: Path, start: str) -> Cost:
+    """The whole site, with default settings and no delay. A second call is a rerun."""
+    folder.mkdir(exist_ok=True)
+    config = folder / "config.py"
+    config.write_text(f"SITES = [({start!r}, 100000, True, 10**7)]\nDELAY_SECONDS = 0\n")
+    return measure([sys.executable, PROJECT / "crawler.py"], {"SITETEXT_CONFIG": str(config)})
