@@ -1,11 +1,13 @@
 import email
 import email.policy
-import socket
+import os
+import shutil
+import subprocess
 
 import pytest
 from aiosmtpd.controller import Controller
 
-from support import Account, Server
+from support import Account, Server, free_port, is_listening, wait_until
 
 
 @pytest.fixture
@@ -29,9 +31,7 @@ def serve():
 class Mailbox:
     def __init__(self):
         self.messages = []
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
-        self.setting = {"to": "me@example.com", "host": "127.0.0.1", "port": port}
+        self.setting = {"to": "me@example.com", "host": "127.0.0.1", "port": free_port()}
 
     async def handle_DATA(self, server, session, envelope):
         message = email.message_from_bytes(envelope.content, policy=email.policy.default)
@@ -53,3 +53,27 @@ def smtp():
     yield start
     for controller in controllers:
         controller.stop()
+
+
+@pytest.fixture
+def mount_cgi(tmp_path):
+    """Puts a script alone into the cgi-bin of a real web server, and gives its address."""
+    program = shutil.which("lighttpd", path=f"{os.environ['PATH']}:/usr/sbin")
+    if not program:
+        pytest.skip("lighttpd is not installed")
+    port, script = free_port(), tmp_path / "www/cgi-bin/script.cgi"
+    script.parent.mkdir(parents=True)
+    (tmp_path / "lighttpd.conf").write_text(
+        f'server.document-root = "{tmp_path}/www"\nserver.bind = "127.0.0.1"\n'
+        f'server.port = {port}\nserver.modules = ("mod_cgi")\ncgi.assign = (".cgi" => "")\n'
+    )
+
+    def mount(text):
+        script.write_text(text, "utf-8")
+        script.chmod(0o755)
+        return f"http://127.0.0.1:{port}/cgi-bin/script.cgi"
+
+    with subprocess.Popen([program, "-D", "-f", tmp_path / "lighttpd.conf"]) as server:
+        wait_until(lambda: is_listening(port))
+        yield mount
+        server.terminate()

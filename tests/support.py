@@ -4,6 +4,7 @@ import csv
 import json
 import re
 import signal
+import socket
 import sqlite3
 import subprocess
 import sys
@@ -168,6 +169,16 @@ def heed_signals():
     """A shell's `&` and nohup leave these ignored in every child."""
     for number in (signal.SIGINT, signal.SIGHUP):
         signal.signal(number, signal.SIG_DFL)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def wait_until(holds):
