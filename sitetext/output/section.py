@@ -20,10 +20,11 @@ from sitetext.store.visit import Answer
 
 LINE_END = "\r\n"
 IN_MEMORY_BYTES = 65536
+KEYS_IN_A_QUERY = 500
 
 _SCHEMA = """
-CREATE TABLE written (paragraph INTEGER PRIMARY KEY, page INTEGER);
-CREATE TABLE outcomes (url, page, rules, bytes, failed, note)
+CREATE TABLE written (key INTEGER PRIMARY KEY);
+CREATE TABLE outcomes (url, page, rules, bytes, failed, note, repeats, cut_at)
 """
 _SENTENCE_END = re.compile(r"""[.!?…։؟।]["'»”’)\]]{0,3}(?=\s+(?:[-—–] )?["'«„“(\[¿¡]?(\w))""")
 _ABBREVIATION = re.compile(r"(?:^|[\s.(])(\w{1,4})$")
@@ -58,6 +59,7 @@ class Section:
         self.stopped_by = ""  # the setting that ended the site's crawl early
         self.first_stale: Answer | None = None
         self.first_problem = ""
+        self._cut_at: int | None = None
         self._db = scratch_database(_SCHEMA)
         self._text = _spool(settings)
         self._json_lines = _spool(settings) if settings.jsonl_file else None
@@ -75,15 +77,16 @@ class Section:
     def add(self, found: Found, paragraphs: Iterable[str]) -> PageOutcome:
         answer, problem = found.answer, found.text.problem if found.text else ""
         self.pages += answer.fault != Fault.BANNED
-        size = 0 if problem else self._write(found, self._fitting(self._new(paragraphs)))
+        new, repeats = self._without_repeats([] if problem else list(paragraphs))
+        size = self._write(found, self._fitting(new))
         self.first_problem = self.first_problem or problem
         if answer.fault and answer.page and not self.first_stale:
             self.first_stale = answer
         if self.pages >= self.site.fetching.max_pages:
             self.stopped_by = self.stopped_by or "MAX_PAGES"
-        outcome = _outcome(found, size, problem)
+        outcome = _outcome(found, size, repeats, self._cut_at)
         self.failed_pages += outcome.failed
-        self._db.execute("INSERT INTO outcomes VALUES (?, ?, ?, ?, ?, ?)", outcome)
+        self._db.execute("INSERT INTO outcomes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", outcome)
         return outcome
 
     def outcomes(self) -> Iterator[tuple[object, ...]]:
@@ -97,19 +100,18 @@ class Section:
         if self.bytes:
             text.write(LINE_END.encode())
 
-    def _new(self, paragraphs: Iterable[str]) -> Iterator[str]:
+    def _without_repeats(self, paragraphs: list[str]) -> tuple[list[str], set[int]]:
         """A page may repeat itself, as a song does; only other pages may not repeat it."""
         if not self.site.cleaning.drop_repeats:
-            yield from paragraphs
-            return
-        run, page = self._db.execute, self.pages
-        for paragraph in paragraphs:
-            row = (text_key(paragraph), page)
-            if (
-                run("INSERT OR IGNORE INTO written VALUES (?, ?)", row).rowcount
-                or run("SELECT 1 FROM written WHERE paragraph = ? AND page = ?", row).fetchone()
-            ):
-                yield paragraph
+            return paragraphs, set()
+        keys, repeats = [text_key(paragraph) for paragraph in paragraphs], set[int]()
+        for start in range(0, len(keys), KEYS_IN_A_QUERY):
+            batch = keys[start : start + KEYS_IN_A_QUERY]
+            query = f"SELECT key FROM written WHERE key IN ({','.join('?' * len(batch))})"
+            repeats.update(key for (key,) in self._db.execute(query, batch))
+        self._db.executemany("INSERT OR IGNORE INTO written VALUES (?)", zip(keys))
+        new = [text for text, key in zip(paragraphs, keys, strict=True) if key not in repeats]
+        return new, repeats
 
     def _fitting(self, paragraphs: Iterable[str]) -> list[str]:
         room, kept = int(self.site.max_kb * 1024) - self.bytes, []
@@ -119,7 +121,7 @@ class Section:
                 beginning = whole_sentences(paragraph, room)
                 if len(beginning) >= max(self.site.cleaning.min_line_length, 1):
                     kept.append(beginning)
-                self.stopped_by = "max_kb"
+                self.stopped_by, self._cut_at = "max_kb", text_key(paragraph)
                 break
             kept.append(paragraph)
             room -= size
@@ -149,13 +151,14 @@ def _spool(settings: Settings) -> IO[bytes]:
     return tempfile.SpooledTemporaryFile(IN_MEMORY_BYTES, dir=str(settings.data_folder))
 
 
-def _outcome(found: Found, size: int, problem: str) -> PageOutcome:
-    answer = found.answer
+def _outcome(found: Found, size: int, repeats: set[int], cut_at: int | None) -> PageOutcome:
+    answer, problem = found.answer, found.text.problem if found.text else ""
     stale = "the last good copy is used" if answer.fault and answer.page else ""
     note = "; ".join(filter(None, (answer.reason, stale, problem, found.note)))
     failed = bool(problem or (answer.fault and answer.fault.is_failure))
     page = answer.page.id if answer.page and not problem else None
-    return PageOutcome(answer.url, page, found.rules, size, failed, note)
+    keys = " ".join(map(str, repeats))
+    return PageOutcome(answer.url, page, found.rules, size, failed, note, keys, cut_at)
 
 
 def page_line(outcome: PageOutcome) -> str:

@@ -60,7 +60,7 @@ class Store(Database):
     );
     CREATE TABLE outcomes (
         site TEXT, position INTEGER, url TEXT, page INTEGER, rules TEXT, bytes INTEGER,
-        failed INTEGER, note TEXT, PRIMARY KEY (site, position)
+        failed INTEGER, note TEXT, repeats TEXT, cut_at INTEGER, PRIMARY KEY (site, position)
     ) WITHOUT ROWID;
     CREATE TABLE suspects (url TEXT PRIMARY KEY, kills INTEGER, at REAL)
     """

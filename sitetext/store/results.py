@@ -18,6 +18,8 @@ class PageOutcome(NamedTuple):
     bytes: int
     failed: bool
     note: str
+    repeats: str  # the text_key of each paragraph that another page had given
+    cut_at: int | None  # that of the first one that did not fit into max_kb
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ def save_result(
         store.run(query, site, *astuple(result))
         store.run("DELETE FROM outcomes WHERE site = ?", site)
         rows = ((site, position, *outcome) for position, outcome in enumerate(outcomes))
-        store.run_many("INSERT INTO outcomes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        store.run_many("INSERT INTO outcomes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
 def last_result(store: Store, site: str) -> SiteResult | None:
