@@ -65,6 +65,21 @@ class Client:
             request = _redirected(request, page.status, page.location)
         return self._fall_back(hops[0].request, FetchError(Fault.UNUSABLE, "too many redirects"))
 
+    def log_in(self, request: Request) -> Reply:
+        """Sends a request for the sake of its cookies, and stores nothing. Raises FetchError."""
+        reply = self._send_politely(request, ())
+        for _ in range(MOST_REDIRECTS):
+            if not reply.location:
+                break
+            request = _redirected(request, reply.status, reply.location)
+            try:
+                reply = self._send_politely(request, ())
+            except FetchError as error:
+                if not error.fault.removes_page:
+                    raise
+                break  # the page that greets a member is not needed
+        return reply
+
     def _result_of(self, hops: list[Answer]) -> Answer:
         first, last = hops[0], hops[-1]
         if last.page:
