@@ -11,12 +11,11 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def as_text(cell: object) -> object:
-    """A number stays a number, a negative one too."""
-    if isinstance(cell, str) and (
-        cell.lstrip().startswith(FORMULA_STARTS) or cell.startswith(("\t", "\r"))
-    ):
-        return "'" + cell
-    return cell
+    """A number stays a number, a negative one too. A lone dash is no formula."""
+    if not isinstance(cell, str) or cell == "-":
+        return cell
+    is_formula = cell.lstrip().startswith(FORMULA_STARTS) or cell.startswith(("\t", "\r"))
+    return "'" + cell if is_formula else cell
 
 
 def write_rows(file: IO[str], header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
