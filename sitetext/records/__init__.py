@@ -1,0 +1,1 @@
+"""Loaders: listings become classified records, a daily index and reports."""

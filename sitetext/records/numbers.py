@@ -1,0 +1,146 @@
+"""Reads the one number in a text. Where two readings are possible it gives neither."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from itertools import pairwise
+from typing import NamedTuple
+
+MOST_DIGITS = 18
+_SCALES = {
+    10**3: r"тыс\w*|тыщ\w*|т\.? ?(?=(?:р|руб\w*|км)\b|₽)|mii|mie|thousands?",
+    10**6: r"млн\w*|миллион\w*|лям(?:а|ов)?|mln|mil|mio|milio\w+|millions?",
+    10**9: r"млрд\w*|миллиард\w*|mlrd|mld|bn|miliard\w*|billions?",
+    10**12: r"трлн|триллион\w*|trilio\w+|trillions?",
+}
+# These also stand for rooms, kelvins and metres, so they scale only money.
+_MONEY_SCALES = {"k": 10**3, "к": 10**3, "m": 10**6, "kk": 10**6, "кк": 10**6, "b": 10**9}
+_MONEY = (
+    r"(?:[$€£¥₽₴₸]|(?<![^\W\d])(?:руб\w*|р|грн|тенге|тг|ле[ий]|леев|евро|долл\w*|у\. ?е"
+    r"|lei|leu|ron|mdl|eur|euro|usd|rub|uah|gbp|chf|dolari)(?![^\W\d]))"
+)
+_SCALE = "|".join(f"({words})" for words in _SCALES.values())
+# A scale word ends where its word does, except in "тр" and "ткм".
+_SCALE_END = r"(?:(?<=т)|(?<=т\.)|(?<= )|(?![^\W\d]))"
+_SCALE_AFTER = re.compile(rf"\s*(?:de )?(?:{_SCALE}){_SCALE_END}\.?")
+_SCALE_ANYWHERE = re.compile(rf"(?<![^\W\d])(?:{_SCALE}){_SCALE_END}")
+_LETTER_AFTER = re.compile(rf" ?({'|'.join(_MONEY_SCALES)})(?![^\W\d])")
+_MONEY_BEFORE = re.compile(rf"{_MONEY}\.?\s*$")
+_MONEY_AFTER = re.compile(rf"\s*(?:de )?{_MONEY}")
+_PRICED_IN_THOUSANDTHS = re.compile(r"(?:/|\bза |\bper |\bpe ) ?(?:l|л|litr\w*|литр|kwh|квт|gal)\b")
+_DIGITS = re.compile(r"(?:(?<![\w.,])[.,])?\d+(?:[.,'’ ]\d+)*")
+_POWER_OF_A_UNIT = re.compile(r"(?<![^\W\d])([сcкk]?[мm])[23²³](?![.,]?\d)")
+_DASH_BEFORE = re.compile(rf"(\w?)(\s*)([-‐‑‒–—−]|\bминус|\bminus)(\s*)(?:{_MONEY} ?)?$")
+
+
+class Unclear(ValueError):
+    """There are digits, but no one number that they surely mean."""
+
+
+class UnclearMark(Unclear):
+    """1.250 is a thousand and more in Bucharest, and a little over one in London."""
+
+
+class _Amount(NamedTuple):
+    value: Decimal
+    scale: int
+    start: int
+    end: int
+
+
+def read_number(text: str, decimal: str | None = None) -> int | float | None:
+    """None if there are no digits. A line break parts numbers; a space may group thousands."""
+    text = _POWER_OF_A_UNIT.sub(r"\1²", re.sub(r"[^\S\n]+", " ", text.lower()))
+    found = list(_DIGITS.finditer(text))
+    if not found:
+        return None
+    if len(found) > 4:
+        raise Unclear("it holds several numbers")
+    amounts = [_amount(digits, decimal) for digits in found]
+    if len(_SCALE_ANYWHERE.findall(text)) > sum(amount.scale > 1 for amount in amounts):
+        raise Unclear("its word for thousands or millions stands apart from the digits")
+    value = _combined(amounts, text)
+    return int(value) if value == int(value) else float(value)
+
+
+def _combined(amounts: list[_Amount], text: str) -> Decimal:
+    """Adds up "1 млн 250 тыс", and takes a price that a page shows twice as one."""
+    first = amounts[0].value
+    if all(
+        left.scale > right.scale > 1 and right.value < left.scale
+        and not text[left.end : right.start].strip()
+        for left, right in pairwise(amounts)
+    ):  # fmt: skip
+        return sum((abs(amount.value) for amount in amounts), Decimal(0)).copy_sign(first)
+    if all(
+        right.value == first and _MONEY_AFTER.match(text, left.end)
+        for left, right in pairwise(amounts)
+    ):
+        return first
+    raise Unclear("it holds several numbers")
+
+
+def _amount(digits: re.Match[str], decimal: str | None) -> _Amount:
+    before, after = digits.string[: digits.start()][-40:], digits.string[digits.end() :]
+    has_money_before = bool(_MONEY_BEFORE.search(before))
+    if before[-1:].isalpha() and not has_money_before:
+        raise Unclear("its digits are part of a word")
+    if after[:1].isnumeric() or unicodedata.name(after.lstrip()[:1] or " ", "").startswith("VULG"):
+        raise Unclear("it has a fraction or a power")
+    scale, length = _scale(after, has_money_before)
+    if not decimal and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits[0]):
+        decimal = _decimal_mark(digits[0], after, scale, has_money_before)
+    value = _sign(before) * _value(digits[0], decimal) * scale
+    return _Amount(value, scale, digits.start(), digits.end() + length)
+
+
+def _scale(after: str, has_money_before: bool) -> tuple[int, int]:
+    """What the word after the digits multiplies them by, and its length."""
+    if word := _SCALE_AFTER.match(after):
+        return list(_SCALES)[(word.lastindex or 1) - 1], word.end()
+    if letter := _LETTER_AFTER.match(after):
+        if has_money_before or _MONEY_AFTER.match(after, letter.end()):
+            return _MONEY_SCALES[letter[1]], letter.end()
+        if letter[1] != "m" or (letter[0] == "m" and after[1:2] != "²"):
+            raise Unclear(f'"{letter[1]}" may or may not multiply it')
+    return 1, 0
+
+
+def _decimal_mark(digits: str, after: str, scale: int, has_money_before: bool) -> str:
+    """For one mark before three digits, where only the unit can tell what it is."""
+    mark, other = (",", ".") if "," in digits else (".", ",")
+    if scale > 1:
+        if mark == "," and re.match(r"\s*(?:[а-я]|mii|milio|miliard)", after):
+            return mark  # these languages write a decimal comma
+    elif has_money_before or _MONEY_AFTER.match(after):
+        if not _PRICED_IN_THOUSANDTHS.search(after):
+            return other
+    elif mark == "." and re.match(r"\s*(?:de )?(?:km|км)\b", after):
+        return other
+    raise UnclearMark(f'"{mark}" may mark thousands or decimals')
+
+
+def _value(digits: str, decimal: str | None) -> Decimal:
+    last = next((mark for mark in reversed(digits) if not mark.isdigit()), "")
+    decimal = decimal or (last if last in (".", ",") and digits.count(last) == 1 else None)
+    whole, _, fraction = digits.partition(decimal) if decimal else (digits, "", "")
+    is_grouped = re.fullmatch(r"[1-9]\d{0,2}(\D)\d{3}(?:\1\d{3})*", whole)
+    if not (is_grouped or re.fullmatch(r"\d*", whole)) or not re.fullmatch(r"\d*", fraction):
+        raise Unclear("its digits are not grouped as those of one number")
+    whole = re.sub(r"\D", "", whole)
+    if len(whole + fraction) > MOST_DIGITS:
+        raise Unclear("it has too many digits")
+    return Decimal(f"{whole or 0}.{fraction or 0}")
+
+
+def _sign(before: str) -> int:
+    if not (found := _DASH_BEFORE.search(before)):
+        return 1
+    word, gap_before, dash, gap_after = found.groups()
+    if word and not gap_before:
+        raise Unclear("it is a range, or part of a word")
+    if dash == "−" or dash.isalpha() or not (gap_after or dash == "—"):
+        return -1
+    if word and gap_after:  # "Цена - 500"
+        return 1
+    raise Unclear("its dash may or may not be a minus")
