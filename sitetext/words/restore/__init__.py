@@ -1,0 +1,1 @@
+"""Puts diacritics back into text, by a model learned from the index."""

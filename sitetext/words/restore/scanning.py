@@ -1,0 +1,67 @@
+"""Cuts text into the tokens that the model sees, and writes a chosen spelling back."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from sitetext.words.languages import Language
+from sitetext.words.tokens import JOINERS, MARKS, RUN, is_word
+
+EDGE = "¶"
+_ADDRESS = (
+    r"(?<![\w.@-])(?:(?i:[a-z]{2,8}://|www\.)\S+|[\w.+-]{1,64}@[\w-]+\.[\w.-]+"
+    r"|[\w.-]{1,64}\.(?:com|org|net|info|eu|ro|md|ru|рф|txt|pdf|docx?|html?|jpg|png)\b(?:/\S*)?)"
+)
+_TOKEN = re.compile(
+    rf"(?P<address>{_ADDRESS})|(?P<run>{RUN}(?:\xad{RUN}){{0,20}})"
+    rf"|(?P<joiner>(?<=\w)[{JOINERS}](?=\w))|(?P<line>[\r\n]\s*)|[^\s\ufeff]"
+)
+_LETTER = re.compile(rf"(?s).[{MARKS}\xad]*")
+_PUNCTUATION = dict.fromkeys("«»„“”'‘’", '"') | dict.fromkeys("-–", "—") | {"…": "."}
+
+
+class Token(NamedTuple):
+    plain: str  # a word without its marks, or a sign that stands for anything else
+    typed: str = ""  # the folded word, with the marks that it came with
+    shape: str = ""  # its letter case
+    start: int = 0
+    end: int = 0
+
+
+def scan(text: str, language: Language) -> Iterator[Token]:
+    """The parts of a hyphenated word are tokens of their own."""
+    for found in _TOKEN.finditer(text):
+        kind, token = found.lastgroup, found[0]
+        if kind == "run" and is_word(token):
+            yield Token(*_read(token, language), *found.span())
+        elif kind == "line":
+            if not text[found.end() : found.end() + 1].islower():  # else the line was only wrapped
+                yield Token(EDGE)
+        elif kind:
+            yield Token({"address": "@", "run": "0", "joiner": "-"}[kind])
+        else:
+            yield Token(_PUNCTUATION.get(token, token))
+
+
+@lru_cache(maxsize=20_000)
+def _read(token: str, language: Language) -> tuple[str, str, str]:
+    typed = language.fold(token.replace("\xad", ""))
+    shape = "AA" if token[1:].isupper() else "Aa" if token[0].isupper() else "aa"
+    return language.plain(typed), typed, shape
+
+
+def respell(original: str, form: str) -> str:
+    """`original` with the marks of `form`. All else stays: case, cedillas, stress, soft hyphens."""
+    letters = _LETTER.findall(original)
+    if len(letters) != len(form):
+        return original
+    return "".join(map(_marked, letters, form))
+
+
+def _marked(letter: str, wanted: str) -> str:
+    base = unicodedata.normalize("NFD", wanted)[0]
+    if base == wanted or letter.rstrip("\xad").lower() != base:
+        return letter
+    return (wanted.upper() if letter.isupper() else wanted) + letter[1:]

@@ -1,0 +1,105 @@
+"""Finds a paragraph's sentences, and judges how good an example each would be."""
+
+import re
+from collections.abc import Iterator
+
+import sentencex  # type: ignore[import-untyped]
+
+from sitetext.words.languages import Language
+
+# sentencex takes quadratic time over quotes and brackets, so it is never given more than this.
+LONGEST_PIECE = 3000
+LONGEST_EXAMPLE = 500
+FEWEST_WORDS, BEST_WORDS = 3, range(8, 21)
+WRAPPED_LINE = 50
+# Scores. Those of whole sentences stay above zero whatever is later taken off them.
+WHOLE, FRAGMENT, MENTION = 1000, -1000, -2000
+
+_CLOSERS = r"""["'»”“’)\]]*"""
+_END = re.compile(rf"[.!?…։؟।።۔]{_CLOSERS}$")
+_CUTS = (re.compile(rf"(?s).*\w{{5}}[.!?]{_CLOSERS}\s"), re.compile(r"(?s).*\s"))
+_LAST_WORD = re.compile(r"([^\W\d_]+(?:-[^\W\d_]+)*)\.$")
+_START = re.compile(r"""[-—–"'«„“‘¿¡( ]*(\w)""")
+_CONSONANTS = re.compile("[b-df-hj-np-tv-xzбвгджзклмнпрстфхцчшщ]{2,4}")
+_CODE = re.compile(r"[{}<>|\\=_#^~`*@\[\]]|\s[,.;:](?![.\w])|\(\s*\)")
+_CLUTTER = re.compile(r"[\d()/:;%&+$]")
+
+
+def pieces(paragraph: str) -> Iterator[str]:
+    """The paragraph, cut if it is very long: between sentences where that can be done."""
+    start = 0
+    while len(paragraph) - start > LONGEST_PIECE:
+        limit = start + LONGEST_PIECE
+        cuts = (cut.match(paragraph, start + LONGEST_PIECE // 2, limit) for cut in _CUTS)
+        end = next((found.end() for found in cuts if found), limit)
+        yield paragraph[start:end]
+        start = end
+    yield paragraph[start:]
+
+
+def sentence_spans(text: str, language: Language) -> list[tuple[int, int]]:
+    """Where each sentence starts and ends. Together they hold all of the text's words."""
+    spans: list[tuple[int, int]] = []
+    before = ""
+    for start, part in _parts(text, language):
+        end = start + len(part)
+        if spans and _goes_on(before, text[spans[-1][1] : start], part, language):
+            start = spans.pop()[0]
+        spans.append((start, end))
+        before = part
+    return spans
+
+
+def _parts(text: str, language: Language) -> Iterator[tuple[int, str]]:
+    position = 0
+    for segment in sentencex.segment(language.code, text):
+        for part in filter(None, map(str.strip, segment.split("\n"))):
+            start = text.index(part, position)
+            yield start, part
+            position = start + len(part)
+
+
+def _goes_on(before: str, gap: str, after: str, language: Language) -> bool:
+    """Mends the splits that sentencex makes after "Dl.", "т. е." and the like."""
+    first = found[1] if (found := _START.match(after)) else ""
+    if first.islower() or after[0] in ",;:)»":
+        return True
+    if "\n" in gap:
+        return before[-1] == "," or (before[-1].islower() and len(before) > WRAPPED_LINE)
+    last = _LAST_WORD.search(before[-20:])
+    if not last:
+        return False
+    word = language.fold(last[1])
+    if len(word) == 1:
+        return last[1] not in language.last_letters
+    if word in language.abbreviations or (len(word) <= 4 and first.isdigit()):
+        return True
+    is_title = last[1].istitle() and len(word) <= 4
+    return is_title and (before == last[0] or bool(_CONSONANTS.fullmatch(word)))
+
+
+def example_score(sentence: str, words: int) -> int:
+    """Near WHOLE for a whole, readable sentence: the higher, the better."""
+    if words < FEWEST_WORDS or len(sentence) > LONGEST_EXAMPLE:
+        return MENTION
+    if not _is_whole(sentence) or _CODE.search(sentence) or sentence.isupper():
+        return FRAGMENT
+    clutter = len(_CLUTTER.findall(sentence))
+    if clutter > len(sentence) / 4:
+        return FRAGMENT
+    distance = max(BEST_WORDS.start - words, words - BEST_WORDS.stop, 0)
+    capitals = sum(map(str.isupper, sentence[1:]))
+    return WHOLE - min(2 * distance + 2 * clutter + capitals + 5 * sentence.count("\n"), 60)
+
+
+def _is_whole(sentence: str) -> bool:
+    start = _START.match(sentence)
+    count = sentence.count
+    return bool(
+        start
+        and not start[1].islower()
+        and _END.search(sentence[-6:])
+        and count("(") == count(")")
+        and count("«") == count("»")
+        and sum(map(count, '"„“”')) % 2 == 0
+    )

@@ -1,0 +1,23 @@
+"""What a word is."""
+
+import re
+import unicodedata
+
+LONGEST_WORD = 50
+# Python's \w leaves out combining marks, which are letters' parts in many scripts.
+MARKS = "".join(
+    char for char in map(chr, range(0x300, 0x1E00)) if unicodedata.category(char).startswith("M")
+)
+RUN = rf"\w[\w{MARKS}\u200c\u200d]*"
+JOINERS = "-‐‑'’"
+WORD = re.compile(rf"{RUN}(?:[{JOINERS}]{RUN})*")
+_NOT_A_LETTER = re.compile(r"[\d_²³¹¼-¾⁰-₟⅐-↏]")
+
+
+def is_word(token: str) -> bool:
+    """Not a number, a code such as mp3, or an endless string."""
+    return len(token) <= LONGEST_WORD and not _NOT_A_LETTER.search(token)
+
+
+def parts_of(folded: str) -> list[str]:
+    return folded.replace("'", "-").split("-")

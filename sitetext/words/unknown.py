@@ -1,0 +1,67 @@
+"""Tells the words that a dictionary lacks from those that only look new."""
+
+import re
+from collections.abc import Iterator
+
+from sitetext.words.dictionary import Dictionary
+from sitetext.words.index import Index
+from sitetext.words.languages import Language
+from sitetext.words.tokens import parts_of
+
+SHORTEST_ROOT = 3
+LONGEST_ELISION = 2  # l'homme, it's: in a language with no table of clitics
+BATCH = 2000
+
+
+def check_some_words(index: Index, dictionary: Dictionary, language: Language) -> int:
+    """Looks up a batch of the words that are new to the index. Returns how many."""
+    words = index.all("SELECT id, word FROM words WHERE known IS NULL LIMIT ?", BATCH)
+    for word_id, word in words:
+        lexemes = dictionary.lexemes(word)
+        is_unexplained = not lexemes and not is_explained(word, dictionary, language)
+        index.run(
+            "UPDATE words SET plain = ?, known = ?, unexplained = ? WHERE id = ?",
+            *(language.plain(word), bool(lexemes), is_unexplained, word_id),
+        )
+        index.run_many("INSERT INTO lexemes VALUES (?, ?)", ((name, word_id) for name in lexemes))
+    return len(words)
+
+
+def forget_checks(index: Index) -> None:
+    index.run("DELETE FROM lexemes")
+    index.run("UPDATE words SET known = NULL, unexplained = NULL")
+
+
+def is_explained(word: str, dictionary: Dictionary, language: Language) -> bool:
+    """Whether a word that the dictionary lacks is still of no interest to its makers."""
+    if len(word) == 1 or not language.is_native(word) or _is_variant(word, dictionary, language):
+        return True
+    parts = parts_of(word)
+    if len(parts) == 1:
+        return False
+    clitics = set(map(language.plain, language.clitics))
+    # A word after a clitic is judged itself, or "e-mail" could never be listed.
+    return language.plain(parts[-1]) in clitics or all(
+        (language.plain(part) in clitics if clitics else len(part) <= LONGEST_ELISION)
+        or part in language.prefixes
+        or _is_variant(part, dictionary, language)
+        for part in parts
+    )
+
+
+def roots(word: str, language: Language) -> Iterator[tuple[str, str]]:
+    """The word as it is, and then under each of its possible prefixes."""
+    yield "", word
+    for prefix in language.prefixes:
+        if word.startswith(prefix) and len(word) >= len(prefix) + SHORTEST_ROOT:
+            yield prefix, word[len(prefix) :]
+
+
+def _is_variant(word: str, dictionary: Dictionary, language: Language) -> bool:
+    for _, root in roots(word, language):
+        modern = language.plain(root) if language.marks_are_optional else root
+        for old, new in language.old_spellings:
+            modern = re.sub(old, new, modern)
+        if any(dictionary.spellings(spelling) for spelling in {root, modern}):
+            return True
+    return False
