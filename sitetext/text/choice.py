@@ -1,10 +1,12 @@
 """Gives each block of a page the reason why it goes, if it does."""
 
 from collections.abc import Iterator
+from itertools import repeat
 
 from sitetext.settings.declared import Cleaning
 from sitetext.text.blocks import FALLBACK, HIDDEN, REMOVED, SELECTED, UNSEEN, Block, Layout
 from sitetext.text.content import main_content
+from sitetext.text.model import shipped_model
 
 _PROSE_LENGTH = 60
 # Less than this in noscript is a plea to turn scripts on, not the page.
@@ -18,7 +20,7 @@ def judge(layout: Layout, rules: Cleaning) -> Iterator[tuple[Block, str]]:
     states = [layout.boxes[block.box].state for block in layout.blocks]
     candidates = [b for b, state in zip(layout.blocks, states, strict=True) if not reasons[state]]
     choose = rules.main_content_only and not rules.content and len(layout.boxes) > 1
-    chosen = iter(main_content(layout, candidates) if choose else [True] * len(candidates))
+    chosen = iter(main_content(layout, candidates, shipped_model())) if choose else repeat(True)
     for block, state in zip(layout.blocks, states, strict=True):
         if reasons[state] or next(chosen):
             yield block, reasons[state]

@@ -43,16 +43,28 @@ _HIDING_CLASSES = words(
 )
 # "hidden md:block" and "d-none d-lg-flex" hide on narrow screens only.
 _SHOWING_CLASS = re.compile(r"(?::|\bd-\w\w-)(?:block|flex|grid|inline|table|contents)")
+# A click opens a folded section or a tab, and what it holds is the author's text like the rest.
+_FOLDED = re.compile(r"accordion|collaps|expander|faq|spoiler|tab-?pane", re.IGNORECASE)
+_FOLDED_ROLES = words("tabpanel region")
+_STREAMED_ID = re.compile(r"S:[\da-f]+")  # React sends a page's parts hidden, then moves them in
 
 
-def is_hidden(attributes: Mapping[str, str]) -> bool:
-    if "class" in attributes and _hides(attributes["class"]):
-        return True
-    if "style" in attributes and _HIDING_STYLE.search(attributes["style"]):
-        return True
-    if "hidden" in attributes:
-        return attributes["hidden"] != "until-found"  # a folded section that search opens
-    return "aria-hidden" in attributes and attributes["aria-hidden"].lower() == "true"
+def is_hidden(tag: str, attributes: Mapping[str, str]) -> bool:
+    hidden = (
+        ("class" in attributes and _hides(attributes["class"]))
+        or ("style" in attributes and _HIDING_STYLE.search(attributes["style"]))
+        or ("hidden" in attributes and attributes["hidden"] != "until-found")
+        or ("aria-hidden" in attributes and attributes["aria-hidden"].lower() == "true")
+    )
+    return bool(hidden) and not (tag in BLOCK_TAGS and _is_shown_later(attributes))
+
+
+def _is_shown_later(attributes: Mapping[str, str]) -> bool:
+    return bool(
+        attributes.get("role") in _FOLDED_ROLES
+        or _FOLDED.search(attributes.get("class", ""))
+        or _STREAMED_ID.fullmatch(attributes.get("id", ""))
+    )
 
 
 @lru_cache(maxsize=2048)

@@ -19,7 +19,7 @@ def read_html(
     """Boxes that the selectors match get the state SELECTED or REMOVED."""
     reader = BlockReader()
     target = _Marker(reader, Document(source), content, remove) if content or remove else reader
-    parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)  # type: ignore[call-overload]
+    parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
     etree.fromstring(parser_input(source), parser)
     return reader.layout, reader.links
 

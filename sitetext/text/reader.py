@@ -60,7 +60,7 @@ class BlockReader:
             if tag == "a" or tag in elements.LINK_TAGS:
                 self.links.note(tag, attributes)
             self._closers.append(None)
-        elif attributes and is_hidden(attributes) and tag not in _NEVER_HIDDEN:
+        elif attributes and is_hidden(tag, attributes) and tag not in _NEVER_HIDDEN:
             if tag == "a":
                 self.links.note(tag, attributes)
             self._closers.append(self._open_unseen(tag, attributes, HIDDEN))

@@ -1,0 +1,48 @@
+"""Fits the content model on a folder of labelled pages, or measures it on sites it has not seen."""
+
+import argparse
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from sitetext.text.content import main_content
+from sitetext.text.model import WEIGHTS_FILE, Model
+from training.learn import Example, fold_of, learn
+from training.pages import Page, read_pages
+from training.quality import Result, report
+
+FOLDS = 5
+
+
+def choose(pages: Sequence[Page], model: Model) -> list[Result]:
+    return [(page, main_content(page.layout, page.blocks, model)) for page in pages]
+
+
+def cross_validate(pages: Sequence[Page], examples: Sequence[Example]) -> Iterator[Result]:
+    for fold in range(FOLDS):
+        model = Model(learn([e for e in examples if fold_of(e.page, FOLDS) != fold]))
+        yield from choose([page for page in pages if fold_of(page, FOLDS) == fold], model)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training.fit", description=__doc__)
+    parser.add_argument("folder", type=Path, help="holds the pages, as *.jsonl.xz")
+    parser.add_argument(
+        "--cross-validate", action="store_true", help="measure by site, and write nothing"
+    )
+    arguments = parser.parse_args()
+    pages = list(read_pages(arguments.folder))
+    examples = [Example(page) for page in pages if page.blocks]
+    if not examples:
+        parser.error(f"no *.jsonl.xz file in {arguments.folder} has a page with text")
+    if arguments.cross_validate:
+        print(report(list(cross_validate(pages, examples))))
+        return
+    weights = learn(examples)
+    WEIGHTS_FILE.write_text(json.dumps(weights, separators=(",", ":")) + "\n")
+    print(f"Wrote {WEIGHTS_FILE}. On its own training pages:")
+    print(report(choose(pages, Model(weights))))
+
+
+if __name__ == "__main__":
+    main()
