@@ -3,17 +3,30 @@
 import sys
 from importlib import import_module
 from pathlib import Path
-from types import ModuleType
+
+import sitetext.startup  # noqa: F401
+from sitetext.extras import missing_extra
 
 PACKAGE = Path(__file__).resolve().parent
 
 
-def _script(name: str) -> ModuleType:
-    installed = PACKAGE / "scripts"
-    # First on the path, so that `filelock` is ours and not the PyPI package.
-    sys.path.insert(0, str(installed if installed.is_dir() else PACKAGE.parent))
-    return import_module(name)
-
-
 def crawl() -> int:
-    return int(_script("crawler").main(None))
+    _put_scripts_first()
+    return int(import_module("crawler").main(None))
+
+
+def panel() -> int:
+    if missing := missing_extra("panel", "The panel"):
+        print(missing, file=sys.stderr)
+        return 2
+    _put_scripts_first()
+    from sitetext.panel.serve import main
+
+    # Imported on first use, or under CGI every page would pay for the cleaner.
+    return main(lambda *page: import_module("textclean").explain(*page))
+
+
+def _put_scripts_first() -> None:
+    """First, so that `filelock` is ours and not the PyPI package."""
+    installed = PACKAGE / "scripts"
+    sys.path.insert(0, str(installed if installed.is_dir() else PACKAGE.parent))

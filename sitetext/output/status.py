@@ -32,6 +32,14 @@ class StatusFile:
         self._file.close()
 
 
+def read_entries(path: Path) -> list[list[str]]:
+    try:
+        with path.open("rb") as file:
+            return [json.loads(line) for line in file if line.endswith(b"\n")]
+    except FileNotFoundError:
+        return []
+
+
 def is_running(path: Path) -> bool:
     try:
         with path.open("rb") as file:

@@ -140,5 +140,5 @@ class Settings:
 
 # The files that take the output's stem.
 NEW, BACKUP, RUN_LOCK, STATUS = ".new", ".bak", ".lock", ".status"
-STORE, LEDGER = ".sqlite", ".jobs.sqlite"
-OWN_SUFFIXES = (NEW, BACKUP, RUN_LOCK, STATUS, STORE, LEDGER)
+STORE, LEDGER, GATE = ".sqlite", ".jobs.sqlite", ".panel.sqlite"
+OWN_SUFFIXES = (NEW, BACKUP, RUN_LOCK, STATUS, STORE, LEDGER, GATE)
