@@ -43,13 +43,12 @@ def fetch_troubles(details: Details, loader: Loader, records: Records) -> list[s
     active = "SELECT count(*) FROM items WHERE loader = ? AND gone_at IS NULL"
     others = details.failures - details.refusals
     is_telling = others >= TELLING_PAGES or 2 * others > records.value(active, loader.name)
-    troubles = [
+    return [
         f"{count_of(details.refusals if got.is_refusal else others, 'detail page')} failed and"
         f" will be tried again, such as {readable(url)}: {got.problem}"
         for url, got in details.failed
         if got.is_refusal or (is_telling and others > details.fetched)
     ]
-    return troubles
 
 
 def tell_doubts(details: Details, loader: Loader, log: Log) -> None:

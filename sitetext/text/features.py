@@ -48,7 +48,9 @@ class Measures:
         self._headline, self._headline_fit = self._find_headline(layout.title)
 
     def columns(self) -> Columns:
-        return self._own() | self._neighbours() | self._place() | self._lookalikes() | self._groups()
+        return (
+            self._own() | self._neighbours() | self._place() | self._lookalikes() | self._groups()
+        )
 
     def _find_headline(self, title: str) -> tuple[int, float]:
         """The block that is most like the page's title, or else its first h1."""
@@ -74,7 +76,9 @@ class Measures:
             "prose": self.prose,
             "link_share": self.link_shares,
             "tag": map(_TAG_CODES.get, self.tags, repeat(_OTHER)),
-            "ending": [4.0 if t.endswith("...") else _ENDING_CODES.get(t[-1], _OTHER) for t in texts],
+            "ending": [
+                4.0 if t.endswith("...") else _ENDING_CODES.get(t[-1], _OTHER) for t in texts
+            ],
             "copies": map(float, map(copies.__getitem__, texts)),
         }
 
@@ -154,7 +158,10 @@ class Measures:
         for level in ("group", "parent", "grandparent"):
             columns |= {f"{level}_{name}": _pick(of, groups) for name, of in of_groups.items()}
             groups = [parents[group] for group in groups]
-        for name, span in ("core", (first, end)), ("headline", (self._headline, self._headline + 1)):
+        for name, span in (
+            ("core", (first, end)),
+            ("headline", (self._headline, self._headline + 1)),
+        ):
             common, steps = self.outline.ways_to(*span)
             columns[f"size_with_{name}"] = _pick([sizes[group] for group in common], group_of)
             columns[f"steps_to_{name}"] = _pick(steps, group_of)
