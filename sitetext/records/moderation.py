@@ -11,7 +11,6 @@ from typing import NamedTuple
 from sitetext.records.catalog import Catalog, catalog_for, load_catalogs
 from sitetext.records.loaders import configured_names, read_loaders
 from sitetext.records.matches import (
-    REJECT,
     Decision,
     Key,
     Sheet,
@@ -22,21 +21,9 @@ from sitetext.records.matches import (
 )
 from sitetext.records.places import MATCHES, PENDING
 from sitetext.records.schema import query
-from sitetext.records.tables import TableError, key_of
+from sitetext.records.tables import key_of
 from sitetext.settings.declared import Settings
 from sitetext.spreadsheet import as_text
-
-__all__ = [
-    "REJECT",
-    "Decision",
-    "Pending",
-    "TableError",
-    "choices",
-    "decide",
-    "decisions",
-    "pending_values",
-    "undo",
-]
 
 
 class Pending(NamedTuple):
@@ -48,16 +35,12 @@ class Pending(NamedTuple):
     suggestions: list[str]  # best first; may be empty
 
 
-def pending_values(settings: Settings) -> list[Pending]:
+def undecided(settings: Settings, made: list[Decision]) -> list[Pending]:
     """The values that wait for a decision: parents first, then the most frequent first.
 
     A value leaves the list as soon as it is decided, and is back as soon as that is undone. Its
     children join the list with the next run.
     """
-    return undecided(settings, read_decisions(settings))
-
-
-def undecided(settings: Settings, made: list[Decision]) -> list[Pending]:
     matches = {decision.key: decision.match for decision in made}
     names = set(configured_names(settings))
     rows = query(

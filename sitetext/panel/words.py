@@ -1,0 +1,48 @@
+"""Looks words up, lists the unknown ones, and restores the diacritics of pasted text."""
+
+from flask import Blueprint, render_template, request
+
+from sitetext.panel.paging import fetched_part, window
+from sitetext.panel.sources import settings
+from sitetext.words import lookup
+
+WORDS_SHOWN = 50
+
+routes = Blueprint("words", __name__, url_prefix="/words")
+
+
+@routes.context_processor
+def _for_every_page() -> dict[str, object]:
+    return {"can_restore": lambda: lookup.can_restore(settings())}
+
+
+@routes.get("")
+def look_up() -> str:
+    typed = request.args.get("word", "").strip()
+    entry = lookup.look_up(settings(), typed) if typed else None
+    return render_template("word.html", typed=typed, entry=entry)
+
+
+@routes.get("/unknown")
+def unknown() -> str:
+    total, words = lookup.unknown_words(settings(), *window(WORDS_SHOWN))
+    return render_template("unknown.html", total=total, part=fetched_part(words, WORDS_SHOWN))
+
+
+@routes.route("/restore", methods=["GET", "POST"])
+def restore() -> str:
+    """Changes nothing; it is a POST because a text does not fit in an address."""
+    text = request.form.get("text", "").replace("\r\n", "\n")
+    is_too_long = len(text) > lookup.LONGEST_TEXT
+    return render_template(
+        "restore.html",
+        text=text,
+        longest=lookup.LONGEST_TEXT,
+        is_too_long=is_too_long,
+        pieces=lookup.restore_text(settings(), text) if text and not is_too_long else [],
+    )
+
+
+@routes.errorhandler(lookup.WordsError)
+def _failure(error: lookup.WordsError) -> tuple[str, int]:
+    return render_template("error.html", title="Words", cause=str(error)), 503
