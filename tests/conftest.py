@@ -7,6 +7,7 @@ import subprocess
 import pytest
 from aiosmtpd.controller import Controller
 
+from market import Market
 from support import Account, Server, free_port, is_listening, wait_until
 
 
@@ -26,6 +27,11 @@ def serve():
     yield start
     for server in servers:
         server.stop()
+
+
+@pytest.fixture
+def market(account, serve):
+    return Market(account, serve)
 
 
 class Mailbox:
