@@ -7,6 +7,7 @@ import subprocess
 import pytest
 from aiosmtpd.controller import Controller
 
+from glossary import Glossary
 from market import Market
 from support import Account, Server, free_port, is_listening, wait_until
 
@@ -32,6 +33,11 @@ def serve():
 @pytest.fixture
 def market(account, serve):
     return Market(account, serve)
+
+
+@pytest.fixture
+def glossary(account, serve):
+    return Glossary(account, serve)
 
 
 class Mailbox:

@@ -1,0 +1,51 @@
+"""The choice of content, on kinds of pages that are not news articles too."""
+
+import pytest
+from cleaning import chosen
+
+MENU = "".join(f'<a href="/{n}">Раздел номер {n}: новости и справки для пассажиров</a><br>' for n in range(9))
+BANNER = "Мы используем файлы cookie, чтобы сайт работал лучше. Оставаясь, вы соглашаетесь."
+FOOTER = "© 2027 Паромная переправа. Все права защищены. Перепечатка только со ссылкой."
+PROSE = [
+    f"В рейсе {n} паром вышел с опозданием: паромщик ждал телегу пекаря, а потом пережидал ветер."
+    + " Пассажиры не роптали и грелись чаем из большого термоса." * (n % 3)
+    for n in range(8)
+]
+VERSE = [f"Туман над рекой, переправа {n},<br>Паромщик не спит до утра" for n in range(6)]
+ENTRIES = [f"<b>Паром {n}</b>, м. Плоское судно для переправы через реку." for n in range(30)]
+
+
+def each(pattern, texts=PROSE):
+    return "".join(pattern.format(text) for text in texts)
+
+
+def framed(content):
+    return (
+        f"<title>Переправа</title><nav>{MENU}</nav><div class=cookie-banner>{BANNER}</div>"
+        f"{content}<footer>{FOOTER}</footer>"
+    )
+
+
+POST = "<div class=post><div class=user><a href=/u>Иван</a></div><div class=body>{}</div></div>"
+KINDS = {
+    "article": (framed(f"<article><h1>Переправа</h1>{each('<p>{}</p>')}</article>"), PROSE),
+    "table": (f"<table><tr><td>{MENU}<td><font>{each('{}<br><br>')}</font></table>", PROSE),
+    "forum": (framed(f"<h1>Переправа</h1><div>{each(POST)}</div>"), PROSE),
+    "noscript": (f"<div id=app></div><noscript>{each(POST)}</noscript>", PROSE),
+    "verse": (framed(f"<div><h1>Переправа</h1>{each('<p>{}</p>', VERSE)}</div>"), VERSE),
+    "dictionary": (framed(f"<div><h1>П</h1>{each('<p>{}</p>', ENTRIES)}</div>"), ENTRIES),
+    "manual": (framed(f"<h1>Рейсы</h1><dl>{each('<dt>ferry()<dd><p>{}</p></dd>')}</dl>"), PROSE),
+    "notice": (framed(f"<div><p>{PROSE[0]}</p></div>"), PROSE[:1]),
+    "bare": (PROSE[0], PROSE[:1]),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_authors_text_stays_and_the_frame_goes(kind):
+    html, texts = KINDS[kind]
+    wanted = [text.replace("<br>", "\n").replace("<b>", "").replace("</b>", "") for text in texts]
+    assert "\n".join(chosen(html)) == "\n".join(wanted)
+
+
+def test_the_choice_can_be_turned_off():
+    assert FOOTER in chosen(KINDS["article"][0], main_content_only=False)
