@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from sitetext.text.features import Measures
+from sitetext.text.features import Columns, Measures
 from sitetext.text.hints import Hints
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
@@ -26,8 +26,8 @@ class Model:
         self._features: list[str] = weights["features"]
         self._score = _compile(weights["trees"], len(self._features))
 
-    def chances(self, page: Measures) -> list[float]:
-        columns = page.columns() | self.hints.columns(page)
+    def chances(self, page: Measures, hints: Columns) -> list[float]:
+        columns = page.columns() | hints
         scores = self._score(zip(*[columns[name] for name in self._features], strict=False))
         return [1 / (1 + math.exp(-score)) for score in scores]
 

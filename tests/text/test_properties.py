@@ -43,5 +43,7 @@ def test_lines_are_tidy_and_the_explanation_agrees(seed):
         for line in (line for paragraph in paragraphs for line in paragraph.split("\n")):
             assert line and line == " ".join(line.split()) and line.isprintable(), html
             assert unicodedata.is_normalized("NFC", line) and not set("«»…") & set(line), html
-        verdicts = textclean.explain(html.encode(), "text/html;charset=utf-8", URL, Cleaning(**rules))
+        verdicts = textclean.explain(
+            html.encode(), "text/html;charset=utf-8", URL, Cleaning(**rules)
+        )
         assert [verdict.text for verdict in verdicts if not verdict.dropped_by] == paragraphs

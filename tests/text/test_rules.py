@@ -94,7 +94,9 @@ def test_links():
 
 def test_each_dropped_block_names_its_cause():
     html = b"<p id=a>Long enough<p>Short<p>Fog example.com<p>Fog and rain<p class=x>Cut<p hidden>No"
-    rules = Cleaning(main_content_only=False, min_line_length=8, stop_words=("rain",), remove=(".x",))
+    rules = Cleaning(
+        main_content_only=False, min_line_length=8, stop_words=("rain",), remove=(".x",)
+    )
     kept, *dropped = textclean.explain(html, "text/html", URL, rules)
     assert (kept.text, kept.where, kept.dropped_by) == ("Long enough", "body p#a", "")
     causes = ("MIN_LINE_LENGTH", "REMOVE_SITE_NAMES", "STOP_WORDS", "`remove`", "hidden")

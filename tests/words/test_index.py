@@ -35,7 +35,9 @@ def test_counts_follow_any_edits(glossary):
 
 
 def test_a_kill_counts_no_page_twice(glossary):
-    glossary.write(**{f"p{n}": [f"{n} " + "casă mare " * 1000] for n in range(40)})
+    glossary.write(
+        **{f"p{n}": [f"{n} {k} " + "casă mare " * 100 for k in range(10)] for n in range(40)}
+    )
     code = """
 import os
 from sitetext.words import counting
