@@ -20,13 +20,13 @@ _LEAST_WORD_WEIGHT = 0.01
 _HINT_FADING = 0.95
 _HINT_STRENGTH = 0.001
 _HINT_FOLDS = 4
-_TREES = 120
+_TREES = 60
 _BOOSTING = {
     "objective": "cross_entropy",
     "num_leaves": 24,
     "max_depth": 7,
-    "learning_rate": 0.12,
-    "feature_fraction": 0.3,
+    "learning_rate": 0.2,
+    "feature_fraction": 0.5,
     "min_sum_hessian_in_leaf": 80,
     "lambda_l2": 300,
     "max_bin": 63,

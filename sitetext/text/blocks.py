@@ -36,8 +36,6 @@ class Block:
     text: str  # white space collapsed, lines joined by "\n"
     box: int  # an index into Layout.boxes
     linked: int  # how many of its characters are in links
-    links: int
-    images: int  # since the previous block
     continues: bool  # only an empty line parts it from the previous block
 
 

@@ -10,7 +10,7 @@ from sitetext.text.model import Model
 
 _CUTOFF_SHARE = 0.45
 _BODY_SHARE = 0.85
-_HINT_TOLERANCE = 0.3
+_HINT_TOLERANCE = 0.2
 _FAIR_CHANCE = 0.25
 
 

@@ -85,11 +85,6 @@ class Measures:
     def _neighbours(self) -> Columns:
         lengths, linked = _windows(self._length_before), _windows(self._linked_before)
         return {
-            "previous_length": chain([0.0], self.lengths),
-            "next_length": chain(self.lengths[1:], [0.0]),
-            "previous_link_share": chain([1.0], self.link_shares),
-            "next_link_share": chain(self.link_shares[1:], [1.0]),
-            "next_tag": map(_TAG_CODES.get, [*self.tags[1:], ""], repeat(_OTHER)),
             "nearby_prose": _windows(self._prose_before),
             "nearby_link_share": map(truediv, linked, lengths),
         }
@@ -132,9 +127,9 @@ class Measures:
         }
 
     def _groups(self) -> Columns:
-        """Totals of the three nearest groups around a block, and its way to the main ones."""
+        """Totals of the three nearest groups around a block, and its ties to the main ones."""
         spans, parents, group_of = self.outline.spans, self.outline.parents, self.outline.group_of
-        lengths, prose = self._totals(self._length_before), self._totals(self._prose_before)
+        lengths = self._totals(self._length_before)
         sizes = [length / lengths[0] for length in lengths]
         pulls = self._pulls()
         strongest = max(pulls)
@@ -142,10 +137,7 @@ class Measures:
         of_groups = {
             "size": sizes,
             "pull": [pull / (strongest + 1) for pull in pulls],
-            "prose_share": [total / self._all_prose for total in prose],
-            "prose_density": _ratios(prose, lengths),
             "link_share": _ratios(self._totals(self._linked_before), lengths),
-            "mean_length": _ratios(lengths, [stop - start for start, stop in spans]),
         }
         columns: Columns = {
             "core_share": repeat(strongest / self._all_prose),
@@ -162,9 +154,8 @@ class Measures:
             ("core", (first, end)),
             ("headline", (self._headline, self._headline + 1)),
         ):
-            common, steps = self.outline.ways_to(*span)
+            common = self.outline.shared_with(*span)
             columns[f"size_with_{name}"] = _pick([sizes[group] for group in common], group_of)
-            columns[f"steps_to_{name}"] = _pick(steps, group_of)
         return columns
 
     def _pulls(self) -> list[float]:

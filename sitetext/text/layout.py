@@ -28,7 +28,7 @@ def read_plain_text(source: str) -> Layout:
     """Empty lines part paragraphs."""
     pieces = _EMPTY_LINE.split("\n".join(source.splitlines()))
     texts = filter(None, map(collapse, pieces))
-    return Layout(blocks=[Block(text, 0, 0, 0, 0, False) for text in texts])
+    return Layout(blocks=[Block(text, 0, 0, False) for text in texts])
 
 
 class _Marker:

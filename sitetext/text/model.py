@@ -16,7 +16,7 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 Tree = float | Sequence[Any]
 
 # Most blocks are plain cases, which the later trees would not turn round.
-_TREES_BETWEEN_CHECKS = 10
+_TREES_BETWEEN_CHECKS = 5
 _DECISIVE_SCORE = 2.2
 
 

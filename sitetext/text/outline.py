@@ -14,16 +14,13 @@ class Outline:
     depths: list[int]  # of each group
     group_of: list[int]  # of each block: the smallest group around it
 
-    def ways_to(self, first: int, end: int) -> tuple[list[int], list[float]]:
-        """For each group: the nearest one above it that holds those blocks, and how far up."""
-        common, steps = [0] * len(self.spans), [0.0] * len(self.spans)
+    def shared_with(self, first: int, end: int) -> list[int]:
+        """For each group: itself, or the nearest one above it, that holds those blocks."""
+        common = [0] * len(self.spans)
         for group, (start, stop) in enumerate(self.spans):
-            if start <= first and end <= stop:
-                common[group] = group
-            else:
-                parent = self.parents[group]
-                common[group], steps[group] = common[parent], steps[parent] + 1
-        return common, steps
+            holds = start <= first and end <= stop
+            common[group] = group if holds else common[self.parents[group]]
+        return common
 
 
 def outline_of(blocks: list[Block], boxes: list[Box]) -> Outline:

@@ -45,7 +45,7 @@ class BlockReader:
         self._box = 0
         self._closers: list[Closer] = []
         self._row_starts: list[int] = []  # where each open row begins in layout.blocks
-        self._suspended: list[tuple[int, int, int, int | None, bool]] = []
+        self._suspended: list[tuple[int, int, int | None, bool]] = []
         # Indexes into _parts: where the block, and each open thing in it, begins.
         self._block_from = 0
         self._silent_from: int | None = None
@@ -53,7 +53,7 @@ class BlockReader:
         self._sup_from: int | None = None
         self._line_from: int | None = None
         self._in_code = self._continues = False
-        self._linked = self._link_count = self._links_before_sup = self._images = 0
+        self._linked = self._linked_before_sup = 0
 
     def start(self, tag: str, attributes: Attributes) -> None:
         if self._silent_from is not None:
@@ -134,11 +134,9 @@ class BlockReader:
 
     def _open_unseen(self, tag: str, attributes: Attributes, state: int) -> Closer:
         """Puts the current block aside, so that it goes on after the element."""
-        self._suspended.append(
-            (self._block_from, self._linked, self._link_count, self._link_from, self._continues)
-        )
+        self._suspended.append((self._block_from, self._linked, self._link_from, self._continues))
         self._block_from = len(self._parts)
-        self._linked = self._link_count = 0
+        self._linked = 0
         self._link_from = None
         self._open_box(tag, attributes, state)
         return BlockReader._close_unseen
@@ -146,9 +144,7 @@ class BlockReader:
     def _close_unseen(self) -> None:
         self._close_box()
         del self._parts[self._block_from :]
-        self._block_from, self._linked, self._link_count, self._link_from, self._continues = (
-            self._suspended.pop()
-        )
+        self._block_from, self._linked, self._link_from, self._continues = self._suspended.pop()
 
     def _open_silent(self, tag: str, attributes: Attributes) -> Closer:
         if tag == "iframe":
@@ -180,17 +176,16 @@ class BlockReader:
             del self._parts[self._link_from :]
         elif text:
             self._linked += len(text) if "  " not in text else len(" ".join(text.split()))
-            self._link_count += 1
         self._link_from = None
 
     def _open_sup(self, tag: str, attributes: Attributes) -> Closer:
         self._sup_from = len(self._parts)
-        self._links_before_sup = self._link_count
+        self._linked_before_sup = self._linked
         return BlockReader._close_sup
 
     def _close_sup(self) -> None:
         """Drops a linked footnote mark, which would be glued to the word before it."""
-        is_link = self._link_from is not None or self._link_count > self._links_before_sup
+        is_link = self._link_from is not None or self._linked > self._linked_before_sup
         if self._sup_from is not None and is_link:
             text = "".join(self._parts[self._sup_from :]).strip()
             if _FOOTNOTE_MARK.fullmatch(text):
@@ -219,9 +214,6 @@ class BlockReader:
             self._continues = bool(blocks) and blocks[-1].box == self._box
             self._parts.append(_BREAK)
 
-    def _note_image(self, tag: str, attributes: Attributes) -> None:
-        self._images += 1
-
     def _note_link(self, tag: str, attributes: Attributes) -> None:
         self.links.note(tag, attributes)
 
@@ -233,9 +225,8 @@ class BlockReader:
         del self._parts[self._block_from :]
         if not raw.isspace() and (text := self._lines_of(raw)).strip(_NOTHING):
             linked = min(self._linked, len(text))
-            block = Block(text, self._box, linked, self._link_count, self._images, self._continues)
-            self.layout.blocks.append(block)
-            self._linked = self._link_count = self._images = 0
+            self.layout.blocks.append(Block(text, self._box, linked, self._continues))
+            self._linked = 0
         self._sup_from = self._line_from = None
         self._continues = False
         if self._in_code:
@@ -259,7 +250,6 @@ _OPENERS: dict[str, Callable[[BlockReader, str, Attributes], Closer]] = {
     "a": BlockReader._open_link,
     "br": BlockReader._note_break,
     "dialog": BlockReader._open_dialog,
-    "img": BlockReader._note_image,
     "sup": BlockReader._open_sup,
     "tr": BlockReader._open_row,
 }

@@ -26,11 +26,7 @@ def join_cells(layout: Layout, row: int, first: int) -> None:
     if len(cells) > 1:
         text = " ".join([_with_code_closed(cell.text) for cell in reversed(cells)])
         linked = sum([cell.linked for cell in cells])
-        links = sum([cell.links for cell in cells])
-        blocks[first:] = [
-            *reversed(unseen),
-            Block(text, row, linked, links, cells[-1].images, False),
-        ]
+        blocks[first:] = [*reversed(unseen), Block(text, row, linked, False)]
 
 
 def _is_column(cell: Block) -> bool:

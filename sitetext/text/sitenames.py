@@ -20,12 +20,12 @@ _URL_CHARACTER = rf"""[^\s<>"«»“”„()\[\]{{}}\x0e…—{_CJK}]"""
 _REST = rf"(?:{_URL_CHARACTER}++|\({_URL_CHARACTER}*+\)|\[{_URL_CHARACTER}*+\])"
 # Each branch starts only at the head of a run and never backtracks, so time stays linear.
 _ADDRESS = re.compile(
-    rf"""(?P<url>(?:(?<![a-z])[a-z]{{2,10}}+(?:\+[a-z]{{2,5}})?|https?)://{_REST}++)
-    |(?P<mail>(?<![a-z\d_.+%-])(?:mailto:)?[a-z\d_.+%-]++@{_LABEL}(?:\.{_LABEL})++
+    rf"""(?P<url>(?i:(?<![a-z])[a-z]{{2,10}}+(?:\+[a-z]{{2,5}})?|https?)://{_REST}++)
+    |(?P<mail>(?i:(?<![a-z\d_.+%-])(?:mailto:)?[a-z\d_.+%-]++)@{_LABEL}(?:\.{_LABEL})++
         |(?<![\w.+%-])[\w.+%-]++@{_LABEL}(?:\.{_LABEL})++)
     |(?<![^\W{_CJK}])(?<![^\W{_CJK}][.-])(?<![/\\@])
         (?P<host>{_LABEL}(?:\.{_LABEL})++)(?P<path>(?::\d{{2,5}})?(?:(?:/|\?(?=\w+=)){_REST}*+)?)""",
-    re.IGNORECASE | re.VERBOSE,
+    re.VERBOSE,
 )
 _SENTENCE_PUNCTUATION = ".,;:!?'’"
 
