@@ -4,6 +4,7 @@
 import sitetext.startup  # noqa: F401
 
 # isort: split
+import gc
 import sys
 import time
 from contextlib import closing
@@ -36,6 +37,8 @@ from sitetext.threads import side_by_side
 
 def main(script: "Path | None") -> Exit:
     stop_on_signals()
+    gc.freeze()  # or each full collection would scan all imported modules again
+    gc.set_threshold(10_000, 2)
     config = find_config(script)
     try:
         if sys.argv[1:]:

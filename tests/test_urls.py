@@ -1,10 +1,19 @@
+import random
+
 import pytest
 
 from sitetext.crawl.addresses import is_public
 from sitetext.crawl.messages import FetchError
 from sitetext.crawl.robots import Robots, parse_rules, product_token
 from sitetext.crawl.scope import Scope
-from sitetext.crawl.urls import may_be_a_page, readable, registered_domain, resolve_links
+from sitetext.crawl.urls import (
+    absolute,
+    canonical,
+    may_be_a_page,
+    readable,
+    registered_domain,
+    resolve_links,
+)
 from sitetext.settings.declared import Site
 
 
@@ -110,3 +119,13 @@ def test_robots_rules_for_our_own_name():
         robots.admit("http://example.com/a/b.html?x", token)
     with pytest.raises(FetchError, match="forbids"):
         robots.admit("http://example.com/", product_token("other/2"))
+
+
+def test_a_link_leads_to_the_same_place_whatever_page_came_before():
+    chance = random.Random(1)
+    parts = ["a", "b.html", "/", "//", "..", ".", "?", "x=1", "http:", "http://", " ", "я", "%2F"]
+    for _ in range(3000):
+        href = "".join(chance.choices(parts, k=chance.randint(1, 4)))
+        page = f"http://example.com/{chance.choice(['', 'p', 'd/', 'd/p', 'd/p?to=/e/', '?q'])}"
+        url = absolute(href, page)
+        assert resolve_links([href], page, None, "utf-8") == ([canonical(url)] if url else [])

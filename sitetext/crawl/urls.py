@@ -24,6 +24,7 @@ _TRACKING = re.compile(
     re.IGNORECASE,
 )
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*", re.IGNORECASE)
+_PATH = re.compile(r"(?:https?://|[\w./%-]{1,200}(?![^?]))[^#]{0,200}")
 _LOGIN = re.compile(r"^(https?://)[^/]*@")
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
@@ -45,8 +46,24 @@ def resolve_links(
     start = (absolute(base, page_url) if base else None) or page_url
     # Most links differ only in their fragments, and joining is the costly step.
     distinct = dict.fromkeys(href.partition("#")[0] for href in hrefs)
-    joined = (absolute(href, start, encoding) for href in distinct if href)
-    return list(dict.fromkeys(canonical(url) for url in joined if url))
+    folder = start.partition("?")[0].rpartition("/")[0] + "/"
+    joined = (
+        _cached_link(href, folder, encoding)
+        if _PATH.fullmatch(href)
+        else _link(href, start, encoding)
+        for href in distinct
+        if href
+    )
+    return list(dict.fromkeys(filter(None, joined)))
+
+
+def _link(href: str, base: str, encoding: str) -> str | None:
+    url = absolute(href, base, encoding)
+    return url and canonical(url)
+
+
+# Menus repeat on every page, and a link with a path leads to one place from all of a folder.
+_cached_link = lru_cache(maxsize=4096)(_link)
 
 
 def absolute(href: str, base: str, encoding: str = "utf-8") -> str | None:

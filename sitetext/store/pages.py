@@ -2,8 +2,8 @@
 
 import time
 import zlib
-from dataclasses import astuple, dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from sitetext.crawl.messages import Reply, Request
 from sitetext.database import Damaged, Database
@@ -15,8 +15,7 @@ PAGE_COLUMNS = """pages.id, pages.url, status, content_type, etag, last_modified
     fetched_at, EXISTS (SELECT 1 FROM bodies WHERE bodies.page = pages.id)"""
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(NamedTuple):
     """One version of what an address gave."""
 
     id: int
@@ -99,14 +98,14 @@ class Store(Database):
             has_body=True,
         )
         if known and known.digest == page.digest:
-            page = replace(page, id=known.id, fetched_at=known.fetched_at)
+            page = page._replace(id=known.id, fetched_at=known.fetched_at)
             query = "UPDATE pages SET etag = ?, last_modified = ? WHERE id = ?"
             self.run(query, page.etag, page.last_modified, page.id)
             if known.has_body:
                 return page
         else:
             query = "INSERT INTO pages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-            page = replace(page, id=self.insert(query, *astuple(page)[1:-1], request.method))
+            page = page._replace(id=self.insert(query, *page[1:-1], request.method))
         self._add_body(page, reply.body)
         return page
 

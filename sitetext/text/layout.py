@@ -21,7 +21,10 @@ def read_html(
     target = _Marker(reader, Document(source), content, remove) if content or remove else reader
     parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
     etree.fromstring(parser_input(source), parser)
-    return reader.layout, reader.links
+    # The parser keeps the reader until a garbage collection, and must not keep the page too.
+    layout, links = reader.layout, reader.links
+    vars(reader).clear()
+    return layout, links
 
 
 def read_plain_text(source: str) -> Layout:
