@@ -10,6 +10,7 @@ from aiosmtpd.controller import Controller
 from glossary import Glossary
 from market import Market
 from support import Account, Server, free_port, is_listening, wait_until
+from visitor import Panel
 
 
 @pytest.fixture
@@ -38,6 +39,13 @@ def market(account, serve):
 @pytest.fixture
 def glossary(account, serve):
     return Glossary(account, serve)
+
+
+@pytest.fixture
+def panel(account):
+    panel = Panel(account)
+    yield panel
+    panel.stop()
 
 
 class Mailbox:

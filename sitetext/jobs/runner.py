@@ -39,7 +39,8 @@ def run_job(run: Run, job: Job) -> Exit:
     record = _ended(job, record, report, run.log.problems)
     with run.ledger.transaction():
         run.ledger.save(record)
-        run.ledger.dequeue("run", job.name)
+        if forced:  # one that was queued meanwhile is for the next start
+            run.ledger.dequeue("run", job.name)
         run.ledger.clear_progress()
         if not report.idle:
             run.ledger.add_to_history(record)

@@ -23,7 +23,8 @@ def masked(text: str) -> str:
 
 def masker(settings: Settings) -> Callable[[str], str]:
     secrets = set(filter(None, _secrets(settings)))
-    spellings = {spell(text) for text in secrets for spell in (str, quote, quote_plus, escape)}
+    ways = (str, str.lower, quote, quote_plus, escape)  # the word index has it in lower case
+    spellings = {spell(text) for text in secrets for spell in ways}
     longest_first = sorted(spellings, key=len, reverse=True)
 
     def mask(text: str) -> str:

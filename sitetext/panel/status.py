@@ -38,9 +38,10 @@ def job_names() -> list[str]:
     if "words" in current_app.blueprints:
         names.append("words")
     if "reports" in current_app.blueprints:
-        from sitetext.records.loaders import configured_names
+        from sitetext.records import closing, loaders
 
-        names += [f"loader {name}" for name in configured_names(settings())]
+        names += [f"loader {name}" for name in loaders.configured_names(settings())]
+        names.append(closing.NAME)
     return names + [f"task {task.name}" for task in settings().tasks]
 
 

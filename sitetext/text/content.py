@@ -1,4 +1,9 @@
-"""Which blocks are the page's own content: the model's chances, and two rules around them."""
+"""Which blocks are the page's own content: the model's choice, mended where it is known to err.
+
+The model learnt from full pages, mostly articles, where text far below the headline is comments.
+In a manual or a thread it is not, and a short page gives the model too little to go by. So the
+body's prose, or a short page's plain text, stays unless its elements are named worse than the rest.
+"""
 
 from itertools import accumulate
 from operator import mul
@@ -8,10 +13,13 @@ from sitetext.text.features import Measures
 from sitetext.text.frame import frame_of
 from sitetext.text.model import Model
 
-_CUTOFF_SHARE = 0.45
-_BODY_SHARE = 0.85
+_CUTOFF_SHARE = 0.42  # a little under half: losing prose is worse than keeping a stray line
+_BODY_SHARE = 0.7
+_MOST_OUTSIDE_BODY = 1500  # characters
 _HINT_TOLERANCE = 0.2
-_FAIR_CHANCE = 0.25
+_FAIR_CHANCE = 0.2
+_SHORT_PAGE_BLOCKS = 20
+_LITTLE_PROSE = 1000  # characters
 
 
 def main_content(layout: Layout, blocks: list[Block], model: Model) -> list[bool]:
@@ -19,15 +27,20 @@ def main_content(layout: Layout, blocks: list[Block], model: Model) -> list[bool
         return []
     page = Measures(layout, blocks)
     hints = model.hints.columns(page)
-    framed = frame_of(layout.boxes, blocks)
-    chances = [
-        0.0 if out else chance
-        for chance, out in zip(model.chances(page, hints), framed, strict=True)
-    ]
+    chances = model.chances(page, hints)
+    is_short = len(blocks) <= _SHORT_PAGE_BLOCKS
+    if is_short or sum(page.prose) < _LITTLE_PROSE:
+        for number in frame_of(layout.boxes, blocks):
+            chances[number] = 0.0
     cutoff = _cutoff(chances, page.lengths)
     kept = [chance >= cutoff for chance in chances]
-    for number in _lost_prose(page, kept, chances, list(hints["worst_hint"])):
-        kept[number] = not framed[number]
+    prose = list(map(mul, page.prose, kept))
+    if any(prose):
+        worst_hints = list(hints["worst_hint"])
+        worst_allowed = sum(map(mul, prose, worst_hints)) / sum(prose) - _HINT_TOLERANCE
+        for number in _plain_text(page) if is_short else _prose_of_body(page, prose):
+            is_named_well = chances[number] > 0 and worst_hints[number] >= worst_allowed
+            kept[number] |= is_named_well or chances[number] >= _FAIR_CHANCE
     return kept
 
 
@@ -48,26 +61,18 @@ def _cutoff(chances: list[float], lengths: list[float]) -> float:
     return _CUTOFF_SHARE * best
 
 
-def _lost_prose(
-    page: Measures, kept: list[bool], chances: list[float], hints: list[float]
-) -> list[int]:
-    """Dropped prose inside the body: the smallest group that holds most of the kept prose.
+def _plain_text(page: Measures) -> list[int]:
+    return [number for number, share in enumerate(page.link_shares) if share < 0.5]
 
-    The model learnt from articles, where text far below the headline is comments. In a manual or
-    a thread it is not, unless the elements around it are named worse than those of the body.
-    """
-    prose = list(map(mul, page.prose, kept))
-    before = list(accumulate(prose, initial=0.0))
-    if not (total := before[-1]):
-        return []
-    spans = page.outline.spans
+
+def _prose_of_body(page: Measures, kept_prose: list[float]) -> list[int]:
+    """The body is the smallest group that holds most of the kept prose."""
+    before = list(accumulate(kept_prose, initial=0.0))
+    # The longer the page, the more the model favours its first part.
+    enough = before[-1] - min((1 - _BODY_SHARE) * before[-1], _MOST_OUTSIDE_BODY)
     bodies = (
-        range(*span) for span in spans if before[span[1]] - before[span[0]] >= _BODY_SHARE * total
+        range(first, end)
+        for first, end in page.outline.spans
+        if before[end] - before[first] >= enough
     )
-    worst_allowed = sum(map(mul, prose, hints)) / total - _HINT_TOLERANCE
-    return [
-        number
-        for number in min(bodies, key=len)
-        if page.prose[number] > prose[number]
-        and (hints[number] >= worst_allowed or chances[number] >= _FAIR_CHANCE)
-    ]
+    return [number for number in min(bodies, key=len) if page.prose[number]]

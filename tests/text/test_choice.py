@@ -28,7 +28,10 @@ def framed(content):
     )
 
 
-POST = "<div class=post><div class=user><a href=/u>Иван</a></div><div class=body>{}</div></div>"
+BUTTONS = "<a href=/q>Ответить с цитатой</a> <a href=/m>Написать автору личное сообщение</a>"
+POST = f"<div><div class=user><a href=/u>Иван</a></div><div>{{}}</div><div>{BUTTONS}</div></div>"
+LONG = [f"Глава {n}. {text}" for n in range(100) for text in PROSE]
+CHAPTER = "<div class=part><h2>Рейс</h2><ul><li><p>{}</p></ul></div>"
 KINDS = {
     "article": (framed(f"<article><h1>Переправа</h1>{each('<p>{}</p>')}</article>"), PROSE),
     "table": (f"<table><tr><td>{MENU}<td><font>{each('{}<br><br>')}</font></table>", PROSE),
@@ -37,6 +40,10 @@ KINDS = {
     "verse": (framed(f"<div><h1>Переправа</h1>{each('<p>{}</p>', VERSE)}</div>"), VERSE),
     "dictionary": (framed(f"<div><h1>П</h1>{each('<p>{}</p>', ENTRIES)}</div>"), ENTRIES),
     "manual": (framed(f"<h1>Рейсы</h1><dl>{each('<dt>ferry()<dd><p>{}</p></dd>')}</dl>"), PROSE),
+    "long manual": (framed(f"<div><h1>Рейсы</h1>{each(CHAPTER, LONG)}</div>"), LONG),
+    "short thread": (f"<table><tr><td>{each(POST, PROSE[:3])}</table>", PROSE[:3]),
+    "recipe": (framed(f"<div class='post tag-cookies'><p>{PROSE[0]}</p></div>"), PROSE[:1]),
+    "open nav": (f"<nav>{MENU}<p>{PROSE[0]}</p>", PROSE[:1]),
     "notice": (framed(f"<div><p>{PROSE[0]}</p></div>"), PROSE[:1]),
     "bare": (PROSE[0], PROSE[:1]),
 }

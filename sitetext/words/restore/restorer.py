@@ -16,7 +16,7 @@ from sitetext.words.restore.scanning import EDGE, Token, respell, scan
 from sitetext.words.restore.weights import StoredWeights, Weights
 
 MODEL_FORMAT = 1  # raise it when the features change
-DOUBT = 0.02  # an alternative less likely than this is not offered
+DOUBT = 0.02  # a word is doubtful when a second spelling is this likely
 
 
 def model_kind(options: Options) -> str:
@@ -105,10 +105,10 @@ def completed(token: Token, found: Sequence[Candidate], language: Language) -> l
 
 def _alternatives(original: str, ranked: list[tuple[float, Candidate]]) -> tuple[Alternative, ...]:
     chances: dict[str, float] = {}
-    for chance, candidate in ranked:
-        if chance >= DOUBT or not chances:
-            text = respell(original, candidate.form)
-            chances[text] = chances.get(text, 0) + chance
+    is_doubtful = len(ranked) > 1 and ranked[1][0] >= DOUBT
+    for chance, candidate in ranked if is_doubtful else ranked[:1]:
+        text = respell(original, candidate.form)
+        chances[text] = chances.get(text, 0) + chance
     total = sum(chances.values())
     ordered = sorted(chances.items(), key=lambda pair: -pair[1])
     return tuple(Alternative(text, chance / total) for text, chance in ordered)

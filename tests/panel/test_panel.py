@@ -1,0 +1,192 @@
+"""The panel over HTTP."""
+
+import re
+import sys
+import threading
+from html import escape
+from pathlib import Path
+
+import pytest
+
+from market import advert
+from support import PROJECT, page, paragraph, wait_until
+from visitor import COMMAND, PASSWORD, Visitor
+
+PAGES = ["/", "/page", "/failures", "/log", "/moderation", "/moderation/decided", "/reports"]
+PAGES += ["/reports/daily.csv", "/words", "/words/unknown", "/words/restore"]
+SCRIPT = "<script>alert(1)</script>"
+
+
+def test_it_does_not_start_without_a_password(account):
+    run = account.configure("http://example.com/").run(*COMMAND)
+    assert run.code == 2 and "PANEL_PASSWORD" in run.stderr
+
+
+def test_every_page_asks_for_the_password_and_works_before_the_first_run(market, panel):
+    market.configure(panel.settings | {"WORDS": {"language": "ro"}})
+    visitor = panel.start(signed_in=False)
+    assert {visitor.get(path).status_code for path in [*PAGES, "/source", "/lost"]} == {401}
+    visitor.sign_in()
+    assert {path: visitor.get(path).status_code for path in PAGES} == dict.fromkeys(PAGES, 200)
+    assert not market.site.requests
+    visitor.post("/sign-out")
+    assert visitor.get().status_code == 401
+
+
+def test_wrong_guesses_are_slowed_for_everyone(account, panel):
+    account.configure("http://example.com/", **panel.settings)
+    url = panel.start(signed_in=False).url
+    assert [Visitor(url).post("/sign-in", password=n).status_code for n in "abc"] == [401] * 3
+    account.query("UPDATE gate SET wrong = wrong + 5", "data/data.panel.sqlite")  # a long wait
+    assert Visitor(url).post("/sign-in", password=PASSWORD).status_code == 429
+    account.query("UPDATE gate SET at = at - 61", "data/data.panel.sqlite")
+    Visitor(url).sign_in()
+
+
+def test_a_new_password_signs_everyone_out(account, panel):
+    account.configure("http://example.com/", **panel.settings)
+    visitor = panel.start()
+    account.configure("http://example.com/", **panel.settings | {"PANEL_PASSWORD": "another"})
+    assert visitor.get().status_code == 401
+
+
+def test_a_change_needs_the_token_and_leads_nowhere_else(market, panel):
+    market.offer(advert("Fort")).run(panel.settings)
+    visitor = panel.start()
+    form = {"action": "run", "target": "loader cars", "loader": "cars", "field": "make"}
+    form |= {"parent": "", "found": "Fort", "match": "Ford"}
+    for path in ("/queue", "/cancel", "/moderation/decide", "/moderation/undo", "/sign-out"):
+        assert visitor.post(path, **form, token="guessed").status_code == 400
+    assert not market.file("matches.csv").exists()
+    assert visitor.post("/queue", **form, back="//example.invalid/").url.startswith(visitor.url)
+
+
+def test_status_failures_and_log(account, serve, panel):
+    site = serve({"/": page("Home", ["/lost"])})
+    account.configure(site.url, EVERY_HOURS=24, **panel.settings).run()
+    visitor = panel.start()
+    [row] = visitor.find("//table[@id='sites']/tr")
+    assert re.fullmatch(rf"{site.url}/ ok (\S+ \S+ ){{2}}2 0.2 KB \d+ MB", row), row
+    assert visitor.find("//table[@id='jobs']//b") == ["ok"] and visitor.find("//svg")
+    assert visitor.find("//td[1]", "/failures") == ["HTTP 404 Not Found"]
+    [lines] = visitor.find("//pre", "/log", filter="LOST")
+    assert "/lost: HTTP 404" in lines and "---" not in lines
+
+
+def test_it_shows_a_running_crawl_and_does_not_disturb_it(account, serve, panel):
+    release = threading.Event()
+    site = serve({"/": page("Home", ["/slow"]), "/slow": lambda _: release.wait(60) and page("B")})
+    process = account.configure(site.url, **panel.settings).start()
+    wait_until(lambda: "/slow" in site.paths)
+    visitor = panel.start()
+    assert "1 so far" in visitor.find("//p[@class='progress']")[0]
+    assert visitor.post("/queue", action="run", target="text").status_code == 200
+    release.set()
+    assert (process.communicate()[1], process.returncode, account.marks) == ("", 0, ["Home", "B"])
+    assert visitor.find("//div[contains(@class, 'queued')]/span") == ["Run text"]
+
+
+def test_a_page_block_by_block(account, serve, panel):
+    again = f"<p>{paragraph('Home')}</p><p>Short</p><p class=ad>{paragraph('Ad')}</p></main>"
+    site = serve({"/": page("Home", ["/я"]), "/%D1%8F": page("B", [], 1).replace("</main>", again)})
+    account.configure({"url": site.url, "remove": ".ad"}, **panel.settings).run()
+    visitor = panel.start()
+    verdicts = visitor.find("//small/b", "/page", url=f"{site.url[7:]}/я")
+    for verdict, cause in zip(
+        verdicts, ("Kept", "DROP_REPEATS", "MIN_LINE", "remove"), strict=True
+    ):
+        assert cause in verdict
+    assert visitor.find("//table//a", "/page", url="я") == [f"{site.url}/я"]
+
+
+def test_actions_wait_for_the_next_run(glossary, panel):
+    glossary.write(a=["O casă."], b=["O masă."]).run(EVERY_HOURS=24, **panel.settings)
+    site, visitor = glossary.site, panel.start()
+    for action, target, paths, words in (
+        ("fetch", f"{site.url}/a", ["/a"], "nothing new"),
+        ("index", f"{site.url}/b", [], "1 page indexed"),
+        ("run", "text", ["/", "/a", "/b"], "nothing new"),
+    ):
+        site.requests.clear()
+        assert visitor.post("/queue", action=action, target=target).status_code == 200
+        assert not site.requests
+        assert f"words: {words}" in glossary.account.run().stdout
+        assert (site.paths, visitor.find("//div[contains(@class, 'queued')]")) == (paths, [])
+    assert visitor.post("/queue", action="fetch", target="http://example.org/").status_code == 400
+
+
+def test_crawled_text_stays_text_and_secrets_stay_secret(market, panel):
+    def echo(asked):
+        sent = f"{asked.headers['X-Key']} {asked.headers['Cookie']} {PASSWORD}"
+        return f"<p>The server saw <code>{escape(SCRIPT)}</code> and {sent} too.{SCRIPT}"
+
+    market.offer(advert(escape(SCRIPT))).site.routes["/"] = echo
+    url = market.site.url.replace("://", "://me:url-secret@")
+    site = {"url": url, "headers": {"X-Key": "key-secret"}, "cookies": {"id": "cookie-secret"}}
+    market.run(panel.settings | {"SITES": [site], "WORDS": {"language": "en"}})
+    visitor = panel.start()
+    query = {"url": f"{market.site.url}/", "word": "server", "filter": SCRIPT}
+    texts = [visitor.get(path, **own).text for path in [*PAGES, "/source"] for own in ({}, query)]
+    assert sum("alert(1)" in text for text in texts) >= 6
+    for text in texts:
+        assert SCRIPT not in text and not re.search(r"\w-secret|open sesame", text), text
+
+
+def test_a_decision_keeps_the_other_rows(market, panel):
+    market.offer(advert("Fort"), advert("=VAZ")).run(panel.settings)
+    own = "Loader;Field;Parent;Found;Match;Заметка\r\ncars;make;;Прицеп;-;не машина\r\n"
+    market.file("matches.csv").write_bytes(own.encode("cp1251"))
+    visitor, value = panel.start(), {"loader": "cars", "field": "make", "parent": ""}
+    assert "Not saved" in visitor.post("/moderation/decide", **value, found="Fort", match="X").text
+    visitor.post("/moderation/decide", **value, found="=VAZ", match="ваз")
+    saved = market.file("matches.csv").read_bytes().decode("utf-8-sig")
+    assert saved == own + "cars;make;;'=VAZ;ВАЗ;\r\n"
+    assert visitor.find("//h2", "/moderation") == ["Fort"]
+
+
+def test_reports_by_category_and_dates(market, panel):
+    market.offer(advert(), advert("ВАЗ", "Niva")).run()
+    market.offer(advert()).run(panel.settings, day=1)
+    last = market.rows("daily.csv", "date")[-1][0]
+    visitor, choice = panel.start(), {"category": ":Ford", "first": last}
+    assert visitor.find("//table/tr", "/reports", **choice) == [f"{last}210"]
+    rows = visitor.get("/reports/daily.csv", **choice).text.splitlines()
+    assert rows[1:] == [f'"{last}","cars","Ford",2,1,0']
+    assert visitor.get("/reports", first="soon").status_code == 400
+
+
+def test_words(glossary, panel):
+    glossary.write(a=["Sunt copii în blogosferă.", "Un copil vine."]).run(**panel.settings)
+    visitor = panel.start()
+    assert visitor.find("//table//tr/th[not(../../self::thead)]", "/words", word="Copil") == [
+        "copil",
+        "copii",
+    ]
+    assert visitor.find("//div[@class='block']/p", "/words", word="in") == [
+        "Sunt copii în blogosferă."
+    ]
+    assert visitor.find("//th/a", "/words/unknown") == ["blogosferă"]
+    assert "over 20000 characters" in visitor.post("/words/restore", text="si " * 7000).text
+
+
+@pytest.mark.parametrize("file", ["data.sqlite", "data.jobs.sqlite", "words/words.sqlite"])
+def test_a_damaged_file_is_named_and_left_for_the_run(glossary, panel, file):
+    glossary.write(a=["O casă."]).run(**panel.settings)
+    path = glossary.account.folder / "data" / file
+    path.write_bytes(b"damage" * 1000)
+    visitor = panel.start()
+    assert path.name in visitor.get().text + visitor.get("/words/unknown").text
+    assert path.read_bytes() == b"damage" * 1000
+
+
+def test_the_manuals_cgi_script(account, serve, panel, mount_cgi):
+    site = serve({"/": page("Home")})
+    account.configure(site.url, code="print('a stray line')", **panel.settings).run()
+    manual = (PROJECT / "docs/panel.md").read_text("utf-8")
+    script = re.search(r"#!/bin/sh.*?\n.*?\n", manual)[0]
+    script = script.replace("/home/you/sitetext/config.py", str(account.config))
+    script = script.replace("/home/you/sitetext/.venv/bin", str(Path(sys.executable).parent))
+    visitor = Visitor(mount_cgi(script)).sign_in()
+    assert visitor.find("//small/b", "/page", url=site.url) == ["Kept", "Kept"]
+    [style] = visitor.find("//link[@rel='stylesheet']/@href", "")
+    assert visitor.get(style.removeprefix("/cgi-bin/script.cgi")).status_code == 200
