@@ -19,9 +19,10 @@ test: .venv/test-tools
 	$(BIN)/mypy --strict
 	$(BIN)/python -m pytest
 
-bench: .venv/installed
+bench: .venv/test-tools
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/scale.py
+	$(BIN)/python benchmarks/parts.py
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -16,6 +16,9 @@ class Cost(NamedTuple):
     cpu_seconds: float
     peak_mb: float
 
+    def __str__(self) -> str:
+        return f"{self.cpu_seconds:.1f} s of CPU, {self.peak_mb:.0f} MB"
+
 
 def measure(command: Sequence[str | Path], variables: Mapping[str, str]) -> Cost:
     """The peak is polled from /proc, since rusage would count this process's memory too."""
@@ -31,9 +34,15 @@ def measure(command: Sequence[str | Path], variables: Mapping[str, str]) -> Cost
     return Cost(usage.ru_utime + usage.ru_stime, peak_kb / 1024)
 
 
-def crawl(folder: Path, start: str) -> Cost:
-    """The whole site, with default settings and no delay. A second call is a rerun."""
+def run_config(folder: Path, settings: Mapping[str, object]) -> Cost:
+    """With no delay between requests."""
     folder.mkdir(exist_ok=True)
     config = folder / "config.py"
-    config.write_text(f"SITES = [({start!r}, 100000, True, 10**7)]\nDELAY_SECONDS = 0\n")
+    lines = (f"{name} = {value!r}\n" for name, value in {"DELAY_SECONDS": 0, **settings}.items())
+    config.write_text("".join(lines), "utf-8")
     return measure([sys.executable, PROJECT / "crawler.py"], {"SITETEXT_CONFIG": str(config)})
+
+
+def crawl(folder: Path, start: str) -> Cost:
+    """The whole site, with default settings. A second call is a rerun."""
+    return run_config(folder, {"SITES": [(start, 100_000, True, 10**7)]})

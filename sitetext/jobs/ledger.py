@@ -51,7 +51,7 @@ class Ledger(Database):
         self.run("UPDATE jobs SET in_open_run = 0")
 
     def enqueue(self, action: str, target: str) -> None:
-        """Actions: "run" a job, "fetch" a URL, "index" a URL."""
+        """Actions: "run" a job, "fetch" a URL, "index" a URL, "learn" "diacritics"."""
         self.run("INSERT OR IGNORE INTO queue VALUES (?, ?)", action, target)
 
     def queued(self, action: str) -> list[str]:

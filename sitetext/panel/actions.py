@@ -19,7 +19,7 @@ def enqueue() -> ResponseReturnValue:
     action, target = request.form["action"], request.form["target"]
     if not _is_possible(action, target):
         abort(400, "There is no such job or page.")
-    with closing(_ledger()) as ledger:
+    with closing(ledger_for_writing()) as ledger:
         ledger.enqueue(action, target)
     flash("Queued for the next run.")
     return redirect(own_address(request.form.get("back", "")), 303)
@@ -27,7 +27,7 @@ def enqueue() -> ResponseReturnValue:
 
 @routes.post("/cancel")
 def cancel() -> ResponseReturnValue:
-    with closing(_ledger()) as ledger:
+    with closing(ledger_for_writing()) as ledger:
         ledger.dequeue(request.form["action"], request.form["target"])
     flash("Taken off the queue.")
     return redirect(own_address(request.form.get("back", "")), 303)
@@ -40,7 +40,7 @@ def _is_possible(action: str, target: str) -> bool:
     return is_offered and bool(store().one("SELECT 1 FROM outcomes WHERE url = ?", target))
 
 
-def _ledger() -> Ledger:
+def ledger_for_writing() -> Ledger:
     path = settings().beside_output(LEDGER)
     if not path.exists():
         abort(409, "There has been no run yet. The first one starts every job.")

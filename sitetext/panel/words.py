@@ -1,7 +1,10 @@
 """Looks words up, lists the unknown ones, and restores the diacritics of pasted text."""
 
+from contextlib import closing
+
 from flask import Blueprint, render_template, request
 
+from sitetext.panel.actions import ledger_for_writing
 from sitetext.panel.paging import fetched_part, window
 from sitetext.panel.sources import settings
 from sitetext.words import lookup
@@ -31,15 +34,18 @@ def unknown() -> str:
 
 @routes.route("/restore", methods=["GET", "POST"])
 def restore() -> str:
-    """Changes nothing; it is a POST because a text does not fit in an address."""
     text = request.form.get("text", "").replace("\r\n", "\n")
     is_too_long = len(text) > lookup.LONGEST_TEXT
+    pieces = lookup.restore_text(settings(), text) if text and not is_too_long else []
+    if pieces:
+        with closing(ledger_for_writing()) as ledger:
+            ledger.enqueue("learn", "diacritics")  # from what has been indexed since
     return render_template(
         "restore.html",
         text=text,
         longest=lookup.LONGEST_TEXT,
         is_too_long=is_too_long,
-        pieces=lookup.restore_text(settings(), text) if text and not is_too_long else [],
+        pieces=pieces,
     )
 
 

@@ -52,7 +52,9 @@ def close_loaders(loaders: Sequence[Loader], context: Context) -> Report:
         file.write(html)
     if mail_is_due:
         problems += _mail(context, today, report_text(summaries, waiting), html)
-    log.short(f"{path} was written; {count_of(waiting, 'value')} to decide in {places.PENDING}")
+    log.short(
+        f"{path.name} was written; {count_of(waiting, 'value')} to decide in {places.PENDING}"
+    )
     for problem in problems:
         log.problem(problem)
     context.state[_WRITTEN] = "" if problems else _stamp(settings, loaders, warnings)

@@ -62,8 +62,9 @@ def run_loader(loader: Loader, context: Context) -> Report:
         _check_for_results(loader, records, trip, settings)
         verdict.check_required(loader, records)
         summary = _publish(loader, records, context)
-    news = f"{count_of(trip.pages, 'page')} asked for, {details.failures} of them failed details"
-    log.short(f"{name}: {summary}{f'; {news}' if is_due else ''}", failed=bool(trip.troubles))
+    failed = f", {details.failures} failed" if details.failures else ""
+    news = f" ({count_of(trip.pages, 'page')}{failed})" if is_due else ""
+    log.short(f"{name}: {summary}{news}", failed=bool(trip.troubles))
     size = exports(settings, loader.name)[0].stat().st_size
     next_at = next_due(context.store, name) if trip.outcome is not Outcome.FAILED else None
     return Report(trip.outcome, trip.pages, size, next_at)

@@ -190,3 +190,12 @@ def test_the_manuals_cgi_script(account, serve, panel, mount_cgi):
     assert visitor.find("//small/b", "/page", url=site.url) == ["Kept", "Kept"]
     [style] = visitor.find("//link[@rel='stylesheet']/@href", "")
     assert visitor.get(style.removeprefix("/cgi-bin/script.cgi")).status_code == 200
+
+
+def test_diacritics_are_learned_anew_only_after_the_panel_has_used_them(glossary, panel):
+    glossary.write(a=["Și o casă."]).run(**panel.settings)
+    glossary.write(b=["Și în țară."]).account.run()
+    visitor = panel.start()
+    assert "țară" not in visitor.post("/words/restore", text="si tara").text
+    glossary.account.run()
+    assert "țară" in visitor.post("/words/restore", text="si tara").text

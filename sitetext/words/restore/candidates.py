@@ -9,7 +9,7 @@ from sitetext.words.index import Index
 from sitetext.words.languages import Language
 from sitetext.words.unknown import roots
 
-CACHED_WORDS = 50_000
+CACHED_WORDS = 25_000
 
 
 class Candidate(NamedTuple):

@@ -10,7 +10,7 @@ from sitetext.jobs.context import Context
 from sitetext.words.index import Index
 from sitetext.words.options import Options, words_folder
 from sitetext.words.restore.learning import learn, model_version
-from sitetext.words.restore.restorer import Restorer, load_restorer
+from sitetext.words.restore.restorer import Restorer, load_restorer, model_kind
 from sitetext.words.textfile import encoding_of
 
 LARGEST_MB = 10
@@ -28,8 +28,12 @@ def restore_files(index: Index, context: Context, options: Options) -> int:
             context.log.problem(f"{path} is not restored: {error.filename}: {cause_of(error)}")
         except ValueError as fault:
             context.log.problem(f"{path} is not restored: {fault}")
-    if context.settings.panel_password and options.language.marks:
-        folder.learn()  # the panel never learns by itself
+    # The panel cannot wait for learning: it gets a first model, and asks for more when it is used.
+    has_model = index.note("model kind") == model_kind(options)
+    if context.queued("learn") or (context.settings.panel_password and not has_model):
+        if options.language.marks:
+            folder.learn()
+        context.dequeue("learn", "diacritics")
     return written
 
 

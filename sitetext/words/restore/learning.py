@@ -22,7 +22,7 @@ from sitetext.words.tokens import parts_of
 
 # Frequencies come from the whole index, but contexts and letters from a sample of this size.
 MOST_WORDS = 400_000
-MOST_FEATURES = 14_000_000
+MOST_FEATURES = 8_000_000  # more would not fit in 250 MB beside a Hunspell dictionary
 MOST_FORMS = 50_000
 ROUNDS = 3
 
