@@ -17,7 +17,7 @@ _CUTOFF_SHARE = 0.42  # a little under half: losing prose is worse than keeping 
 _BODY_SHARE = 0.7
 _MOST_OUTSIDE_BODY = 1500  # characters
 _HINT_TOLERANCE = 0.2
-_FAIR_CHANCE = 0.2
+_ANY_CHANCE, _FAIR_CHANCE = 1e-9, 0.2
 _SHORT_PAGE_BLOCKS = 20
 _LITTLE_PROSE = 1000  # characters
 
@@ -28,19 +28,13 @@ def main_content(layout: Layout, blocks: list[Block], model: Model) -> list[bool
     page = Measures(layout, blocks)
     hints = model.hints.columns(page)
     chances = model.chances(page, hints)
-    is_short = len(blocks) <= _SHORT_PAGE_BLOCKS
-    if is_short or sum(page.prose) < _LITTLE_PROSE:
+    if len(blocks) <= _SHORT_PAGE_BLOCKS or sum(page.prose) < _LITTLE_PROSE:
         for number in frame_of(layout.boxes, blocks):
             chances[number] = 0.0
     cutoff = _cutoff(chances, page.lengths)
     kept = [chance >= cutoff for chance in chances]
-    prose = list(map(mul, page.prose, kept))
-    if any(prose):
-        worst_hints = list(hints["worst_hint"])
-        worst_allowed = sum(map(mul, prose, worst_hints)) / sum(prose) - _HINT_TOLERANCE
-        for number in _plain_text(page) if is_short else _prose_of_body(page, prose):
-            is_named_well = chances[number] > 0 and worst_hints[number] >= worst_allowed
-            kept[number] |= is_named_well or chances[number] >= _FAIR_CHANCE
+    for number in _likely_prose(page, kept, chances, list(hints["worst_hint"])):
+        kept[number] = True
     return kept
 
 
@@ -59,6 +53,21 @@ def _cutoff(chances: list[float], lengths: list[float]) -> float:
             break
         best = f1
     return _CUTOFF_SHARE * best
+
+
+def _likely_prose(
+    page: Measures, kept: list[bool], chances: list[float], hints: list[float]
+) -> list[int]:
+    prose = list(map(mul, page.prose, kept))
+    if not any(prose):
+        return []
+    worst_allowed = sum(map(mul, prose, hints)) / sum(prose) - _HINT_TOLERANCE
+    is_short = len(kept) <= _SHORT_PAGE_BLOCKS
+    return [
+        number
+        for number in (_plain_text(page) if is_short else _prose_of_body(page, prose))
+        if chances[number] >= (_ANY_CHANCE if hints[number] >= worst_allowed else _FAIR_CHANCE)
+    ]
 
 
 def _plain_text(page: Measures) -> list[int]:
