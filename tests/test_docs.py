@@ -7,6 +7,7 @@ from dataclasses import MISSING
 
 import pytest
 
+from sitetext.records.declared import Loader
 from sitetext.settings.checking import declarations
 from sitetext.settings.declared import Cleaning, Fetching, Site
 from sitetext.settings.load import NAMES, OPTIONS, load_settings
@@ -30,6 +31,15 @@ def test_every_setting_is_listed_with_its_default():
     declared = OPTIONS | {key: field for key, field in own.items() if key.upper() not in OPTIONS}
     assert set(listed) == {*NAMES, *declared} - {"SITES"}
     for name, field in declared.items():
+        if field.default is not MISSING:
+            assert field.metadata["read"](ast.literal_eval(listed[name])) == field.default, name
+
+
+def test_every_key_of_a_loader_is_listed_with_its_default():
+    table = doc("docs/loaders.md").partition("## Keys")[2].partition("## Fields")[0]
+    listed = dict(re.findall(r"^\| `(\w+)` \| `?(.*?)`? ?\|", table, re.M))
+    assert set(listed) == set(declarations(Loader))
+    for name, field in declarations(Loader).items():
         if field.default is not MISSING:
             assert field.metadata["read"](ast.literal_eval(listed[name])) == field.default, name
 
