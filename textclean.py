@@ -23,8 +23,6 @@ from sitetext.text.page import ParsedPage, Verdict
 from sitetext.text.sitenames import SiteNames
 from sitetext.text.stopwords import stop_words_for
 
-MOST_TAGS = 500_000  # each costs up to 1 KB of memory, so MAX_PAGE_KB alone would allow gigabytes
-
 
 class _Page(NamedTuple):
     layout: Layout
@@ -82,8 +80,6 @@ def _read(body: bytes, content_type: str, url: str, rules: Cleaning) -> _Page:
     encoding, source = decode(body, content_type, url, rules.encoding)
     if is_binary(source):
         return _Page(Layout(), [], problem="it is binary data, or text that needs ENCODING set")
-    if source.count("<") > MOST_TAGS:
-        return _Page(Layout(), [], problem=f"it has over {MOST_TAGS} tags")
     links: list[str] = []
     if content_type.strip().lower().startswith("text/plain"):
         layout = read_plain_text(source)

@@ -20,11 +20,14 @@ _HINT_TOLERANCE = 0.2
 _ANY_CHANCE, _FAIR_CHANCE = 1e-9, 0.2
 _SHORT_PAGE_BLOCKS = 20
 _LITTLE_PROSE = 1000  # characters
+_MOST_MEASURED = 100_000  # blocks or boxes; measuring each takes about 0.5 KB of memory
 
 
 def main_content(layout: Layout, blocks: list[Block], model: Model) -> list[bool]:
     if not blocks:
         return []
+    if max(len(blocks), len(layout.boxes)) > _MOST_MEASURED:
+        return [2 * block.linked < len(block.text) for block in blocks]
     page = Measures(layout, blocks)
     hints = model.hints.columns(page)
     chances = model.chances(page, hints)

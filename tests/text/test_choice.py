@@ -58,3 +58,7 @@ def test_the_authors_text_stays_and_the_frame_goes(kind):
 
 def test_the_choice_can_be_turned_off():
     assert FOOTER in chosen(KINDS["article"][0], main_content_only=False)
+
+
+def test_a_page_too_large_to_measure_keeps_its_text_without_its_menu():
+    assert chosen(f"<div>{MENU}</div><p>{PROSE[0]}" + "<p>" * 100_000) == PROSE[:1]

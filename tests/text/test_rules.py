@@ -102,7 +102,3 @@ def test_each_dropped_block_names_its_cause():
     causes = ("MIN_LINE_LENGTH", "REMOVE_SITE_NAMES", "STOP_WORDS", "`remove`", "hidden")
     for verdict, cause in zip(dropped, causes, strict=True):
         assert cause in verdict.dropped_by
-
-
-def test_a_page_of_too_many_tags_is_refused():
-    assert parse("<p>a" * 500_001).problem == "it has over 500000 tags"
