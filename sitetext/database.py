@@ -54,6 +54,18 @@ class Database:
         self.run("PRAGMA journal_size_limit = 4000000")
         return self
 
+    def open_for_reading(self) -> bool:
+        """False until a first run has made the file and its tables. May raise Damaged."""
+        if not self.path.exists():
+            return False
+        try:
+            self.open(read_only=True)
+        except Damaged:
+            if self.one("SELECT 1 FROM sqlite_master"):
+                raise
+            return False
+        return True
+
     def close(self) -> None:
         with self._lock:
             self._db.close()

@@ -52,11 +52,11 @@ def _reading(kind: type[Kind], suffix: str) -> Kind:
         path = settings().beside_output(suffix)
         database = kind(path)
         try:
-            if path.exists():
-                return opened.setdefault(suffix, database.open(read_only=True))
+            if database.open_for_reading():
+                return opened.setdefault(suffix, database)
         except Damaged as damage:
-            database.close()
             flash(f"{damage}. The next run starts it anew.", "problem")
+        database.close()
         opened[suffix] = kind(path)
         opened[suffix].run_script(kind.SCHEMA)
     return opened[suffix]

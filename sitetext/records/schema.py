@@ -75,14 +75,5 @@ def writing(settings: Settings) -> Iterator[Records]:
 
 def query(settings: Settings, sql: str, *values: object) -> list[Row]:
     """Never holds up a run, and gives no rows before the first one. May raise Damaged."""
-    path = place(settings, DATABASE)
-    if not path.exists():
-        return []
-    with closing(Records(path)) as records:
-        try:
-            records.open(read_only=True)
-        except Damaged:
-            if records.one("SELECT 1 FROM sqlite_master"):
-                raise
-            return []  # the first run is creating it
-        return records.all(sql, *values)
+    with closing(Records(place(settings, DATABASE))) as records:
+        return records.all(sql, *values) if records.open_for_reading() else []

@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 
-from sitetext.database import Damaged, Database, Row
+from sitetext.database import Database, Row
 
 FILE_NAME = "words.sqlite"
 # A word of unknown.csv. Queries repeat this to the letter, so that SQLite takes its index.
@@ -63,17 +63,6 @@ class Index(Database):
     CREATE TABLE restored (name BLOB PRIMARY KEY, source TEXT, model TEXT, result TEXT);
     CREATE TABLE notes (name TEXT PRIMARY KEY, value) WITHOUT ROWID
     """
-
-    def open_snapshot(self) -> bool:
-        """For reading only. False if a first run has made the file, but not yet its tables."""
-        try:
-            self.open(read_only=True)
-        except Damaged:
-            if self.one("SELECT 1 FROM sqlite_master"):
-                raise
-            return False
-        self.run("BEGIN")
-        return True
 
     def rows(self, query: str, *values: object) -> Iterator[Row]:
         """For results too large to hold."""

@@ -102,12 +102,10 @@ def _lexemes(index: Index, word_id: int) -> list[str]:
 @contextmanager
 def _reading(settings: Settings) -> Iterator[Index | None]:
     """The index as it is at one moment, whatever a run writes meanwhile."""
-    path = words_folder(settings) / FILE_NAME
     try:
-        if not path.exists():
-            yield None
-            return
-        with closing(Index(path)) as index:
-            yield index if index.open_snapshot() else None
+        with closing(Index(words_folder(settings) / FILE_NAME)) as index:
+            is_made = index.open_for_reading()
+            index.run("BEGIN")
+            yield index if is_made else None
     except (sqlite3.DatabaseError, JobError, OSError) as error:
         raise WordsError(str(error)) from None

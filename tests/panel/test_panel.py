@@ -199,3 +199,14 @@ def test_diacritics_are_learned_anew_only_after_the_panel_has_used_them(glossary
     assert "țară" not in visitor.post("/words/restore", text="si tara").text
     glossary.account.run()
     assert "țară" in visitor.post("/words/restore", text="si tara").text
+
+
+def test_a_database_that_a_first_run_is_still_making_is_not_called_damaged(market, panel):
+    market.configure(panel.settings | {"WORDS": {"language": "ro"}})
+    for name in ("data", "data.jobs", "records/records", "words/words"):
+        path = market.account.folder / f"data/{name}.sqlite"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+    visitor = panel.start()
+    for path in ("/", "/reports", "/words/unknown"):
+        assert visitor.find("//p[contains(@class, 'problem')]", path) == []
