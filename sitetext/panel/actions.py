@@ -5,11 +5,9 @@ from contextlib import closing
 from flask import Blueprint, abort, flash, redirect, request
 from flask.typing import ResponseReturnValue
 
-from sitetext.jobs.ledger import Ledger
 from sitetext.panel.access import own_address
-from sitetext.panel.sources import settings, store
+from sitetext.panel.sources import ledger_for_writing, store
 from sitetext.panel.status import job_names
-from sitetext.settings.declared import LEDGER
 
 routes = Blueprint("actions", __name__)
 
@@ -38,10 +36,3 @@ def _is_possible(action: str, target: str) -> bool:
         return target in job_names()
     is_offered = action == "fetch" or (action == "index" and "words" in job_names())
     return is_offered and bool(store().one("SELECT 1 FROM outcomes WHERE url = ?", target))
-
-
-def ledger_for_writing() -> Ledger:
-    path = settings().beside_output(LEDGER)
-    if not path.exists():
-        abort(409, "There has been no run yet. The first one starts every job.")
-    return Ledger(path).open()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from flask import current_app, flash, g
+from flask import abort, current_app, flash, g
 
 from sitetext.database import Damaged, Database
 from sitetext.jobs.ledger import Ledger
@@ -38,6 +38,13 @@ def store() -> Store:
 
 def ledger() -> Ledger:
     return _reading(Ledger, LEDGER)
+
+
+def ledger_for_writing() -> Ledger:
+    path = settings().beside_output(LEDGER)
+    if not path.exists():
+        abort(409, "There has been no run yet. The first one starts every job.")
+    return Ledger(path).open()
 
 
 def close_databases(_error: BaseException | None) -> None:

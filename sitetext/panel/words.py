@@ -4,9 +4,8 @@ from contextlib import closing
 
 from flask import Blueprint, render_template, request
 
-from sitetext.panel.actions import ledger_for_writing
 from sitetext.panel.paging import fetched_part, window
-from sitetext.panel.sources import settings
+from sitetext.panel.sources import ledger_for_writing, settings
 from sitetext.words import lookup
 
 WORDS_SHOWN = 50

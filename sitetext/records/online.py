@@ -29,7 +29,6 @@ class Trip:
     ending: Ending = Ending.DONE
     troubles: list[str] = field(default_factory=list)
     pages: int = 0
-    gone: int = 0
 
 
 def is_time_to_go(loader: Loader, context: Context) -> bool:
@@ -67,7 +66,7 @@ def _list(
     listing = Listing(loader, session, sightings, context)
     listing.run()
     if not listing.faults:
-        trip.gone = sightings.expire()
+        sightings.expire()
         return
     told = "the listing pass is incomplete, so nothing expires"
     trip.troubles += [f"{told}: {fault}" for fault in listing.faults[:MOST_FAULTS_TOLD]]

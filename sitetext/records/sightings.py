@@ -30,8 +30,8 @@ class Sightings:
     def note_links(self, start: str) -> None:
         self._records.run("INSERT OR IGNORE INTO starts VALUES (?, ?)", self._loader.name, start)
 
-    def expire(self) -> int:
-        """For a complete pass only. Gives the number of items that went."""
+    def expire(self) -> None:
+        """For a complete pass only."""
         began, ended = min(self._moments), max(self._moments)
         allowed = self._loader.expire_days * DAY
         missing = "loader = ? AND gone_at IS NULL AND seen_in != ? AND (? OR last_seen < ?)"
@@ -44,7 +44,6 @@ class Sightings:
                 *values,
             )
             self._records.run(f"UPDATE items SET gone_at = ? WHERE {missing}", ended, *values)
-            return int(self._records.value("SELECT changes()"))
 
     def _sight(self, url: str, at: float) -> None:
         records, name = self._records, self._loader.name

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 
 from sitetext.text.blocks import CODE_EDGE, collapse
 
@@ -20,6 +21,12 @@ _ASCII_FOR = {
 _TYPOGRAPHIC = re.compile(f"[{''.join(_ASCII_FOR)}]")
 # French sets its quotes off with spaces, which look stray beside straight quotes.
 _SPACED_QUOTES = re.compile("« ([^«»\n]*) »")
+
+
+@cache
+def combining_marks() -> str:
+    """For patterns: \\w lacks them, and they are parts of letters in many scripts."""
+    return "".join(c for c in map(chr, range(0x300, 0x2000)) if unicodedata.category(c)[0] == "M")
 
 
 def visible(text: str) -> str:

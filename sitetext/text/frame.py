@@ -34,11 +34,11 @@ def frame_of(boxes: list[Box], blocks: list[Block]) -> list[int]:
 
 
 def _kind(box: Box, around: int) -> int:
-    names = {box.tag, box.role, box.id, *box.classes.split()}
     if around == _FRAME or box.tag in ("html", "body"):
         return around
     if box.tag == "nav" or (box.tag == "div" and _CONSENT.search(box.classes or box.id)):
         return _FRAME
+    names = {box.tag, box.role, box.id, *box.classes.split()}
     if around == _PLAIN and names & _MARGINS:  # inside an article, these hold the author's notes
         return _FRAME
     return _CONTENT if names & _CONTENT_NAMES else around

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from sitetext.text.characters import ascii_punctuation, visible
+from sitetext.text.characters import ascii_punctuation, combining_marks, visible
 from sitetext.text.gaps import GAP, close_gaps
 
 # Thai, Lao, Chinese and Japanese do not part their words, so each character counts as one.
@@ -73,8 +72,6 @@ def _fold(text: str) -> str:
 @cache
 def _token() -> re.Pattern[str]:
     """A word, with its inner hyphens and apostrophes, or one other character."""
-    # \w lacks combining marks, and they are the vowels of Indian scripts.
-    marks = "".join(c for c in map(chr, range(0x300, 0x2000)) if unicodedata.category(c)[0] == "M")
     letters = rf"[^\W{_UNSPACED}]++"
-    word = rf"{letters}(?:[{marks}\u200c\u200d]++|[-‐‑'’]?{letters})*+"
+    word = rf"{letters}(?:[{combining_marks()}\u200c\u200d]++|[-‐‑'’]?{letters})*+"
     return re.compile(rf"{word}|\.\.\.|\S")

@@ -5,14 +5,12 @@ import unicodedata
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from sitetext.text.elements import words
+
 _ONE_JOINER = {"‐": "-", "‑": "-", "’": "'"}
 _STRESS = {"\u0301": "", "\u0300": ""}
 # Past Greek, a letter that Unicode can take apart (й, ї) is a letter of its own.
 _ACCENTED = re.compile("[\xc0-\u03ff\u1e00-\u1fff]")
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,19 +77,19 @@ ROMANIAN = Language(
     cedillas={"ş": "ș", "ţ": "ț"},
     same={"ǎ": "ă", "Ǎ": "Ă"} | _STRESS,
     usual_share=0.3,
-    telltales=_words("și în după fără când cât decât între însă încă așa către își îi îl"),
+    telltales=words("și în după fără când cât decât între însă încă așa către își îi îl"),
     prefixes=("nemai", "ne", "re", "anti"),
-    clitics=_words(
+    clitics=words(
         "a ai al am ar aș ați au c d de dintr e i într l le m mă mi n ne o printr s se și te ți"
         " v vă vi li ni mai ul ului uri urile urilor lui lor ii ilor lea"
     ),
     linking=r"(?<=[aâîi]nd)u$",
     old_spellings=((r"^s[îâ]nt(?=(em|eți)?$)", "sunt"), (r"\Bî\B", "â")),
-    abbreviations=_words(
+    abbreviations=words(
         "dl dlui dna dnei dra d-l d-na d-nul d-ra dr prof conf ing av ec pr sf gen col lt acad"
         " str bd nr art alin lit pct cap vol pag fig tab jud com mun cca aprox ex cf vs sec"
     ),
-    last_letters=_words("e"),
+    last_letters=words("e"),
 )
 RUSSIAN = Language(
     "ru",
@@ -99,20 +97,20 @@ RUSSIAN = Language(
     marks={"е": "ё"},
     same=_STRESS,
     usual_share=0.012,
-    telltales=_words(
+    telltales=words(
         "ещё её неё моё твоё своё своём идёт даёт придётся остаётся трёх четырёх причём"
     ),
     marks_are_optional=True,
-    homographs=_words(
+    homographs=words(
         "все всем чем нем небо неба небе небу небом берет осел мел шлем слез слезы села сел"
         " лет лета лету летом жены сестры звезды стекла весны тема теме тепло далеко черт черта"
         " черту падеж крестный совершенный совершенно совершенной совершенные совершенного"
         " узнает узнаем узнаете признает признаем отсек вселенная вселенной чета перед"
     ),
     prefixes=("не", "анти", "сверх", "супер", "псевдо", "полу"),
-    clitics=_words("то либо нибудь кое ка таки де"),
-    abbreviations=_words("им ул пер просп пос обл проф акад доц тов св см ср рис табл гл стр напр"),
-    last_letters=_words("я д п"),
+    clitics=words("то либо нибудь кое ка таки де"),
+    abbreviations=words("им ул пер просп пос обл проф акад доц тов св см ср рис табл гл стр напр"),
+    last_letters=words("я д п"),
 )
 _DOTLESS = {"I": "ı", "İ": "i"}
 LANGUAGES = {

@@ -1,13 +1,11 @@
 """What a word is."""
 
 import re
-import unicodedata
+
+from sitetext.text.characters import combining_marks
 
 LONGEST_WORD = 50
-# Python's \w leaves out combining marks, which are letters' parts in many scripts.
-MARKS = "".join(
-    char for char in map(chr, range(0x300, 0x1E00)) if unicodedata.category(char).startswith("M")
-)
+MARKS = combining_marks()
 RUN = rf"\w[\w{MARKS}\u200c\u200d]*"
 JOINERS = "-‐‑'’"
 WORD = re.compile(rf"{RUN}(?:[{JOINERS}]{RUN})*")

@@ -13,8 +13,8 @@ LONGEST_ELISION = 2  # l'homme, it's: in a language with no table of clitics
 BATCH = 2000
 
 
-def check_some_words(index: Index, dictionary: Dictionary, language: Language) -> int:
-    """Looks up a batch of the words that are new to the index. Returns how many."""
+def check_some_words(index: Index, dictionary: Dictionary, language: Language) -> None:
+    """Looks up a batch of the words that are new to the index."""
     words = index.all("SELECT id, word FROM words WHERE known IS NULL LIMIT ?", BATCH)
     for word_id, word in words:
         lexemes = dictionary.lexemes(word)
@@ -24,7 +24,6 @@ def check_some_words(index: Index, dictionary: Dictionary, language: Language) -
             *(language.plain(word), bool(lexemes), is_unexplained, word_id),
         )
         index.run_many("INSERT INTO lexemes VALUES (?, ?)", ((name, word_id) for name in lexemes))
-    return len(words)
 
 
 def forget_checks(index: Index) -> None:

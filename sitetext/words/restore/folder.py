@@ -10,7 +10,7 @@ from sitetext.jobs.context import Context
 from sitetext.words.index import Index
 from sitetext.words.options import Options, words_folder
 from sitetext.words.restore.learning import learn, model_version
-from sitetext.words.restore.restorer import Restorer, load_restorer, model_kind
+from sitetext.words.restore.restorer import Restorer, has_model, load_restorer
 from sitetext.words.textfile import encoding_of
 
 LARGEST_MB = 10
@@ -29,8 +29,8 @@ def restore_files(index: Index, context: Context, options: Options) -> int:
         except ValueError as fault:
             context.log.problem(f"{path} is not restored: {fault}")
     # The panel cannot wait for learning: it gets a first model, and asks for more when it is used.
-    has_model = index.note("model kind") == model_kind(options)
-    if context.queued("learn") or (context.settings.panel_password and not has_model):
+    needs_a_first = context.settings.panel_password and not has_model(index, options)
+    if needs_a_first or context.queued("learn"):
         if options.language.marks:
             folder.learn()
         context.dequeue("learn", "diacritics")

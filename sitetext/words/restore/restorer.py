@@ -23,9 +23,13 @@ def model_kind(options: Options) -> str:
     return f"{MODEL_FORMAT} {options.language.code}"
 
 
+def has_model(index: Index, options: Options) -> bool:
+    return index.note("model kind") == model_kind(options)
+
+
 def load_restorer(index: Index, options: Options) -> "Restorer | None":
     """None until a model has been learned for this language."""
-    if index.note("model kind") != model_kind(options):
+    if not has_model(index, options):
         return None
     candidates = Candidates(index, open_dictionary(index, options), options.language)
     return Restorer(candidates, StoredWeights(index), options.language)
