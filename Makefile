@@ -16,6 +16,7 @@ install: $(BIN)/pip
 test: .venv/test-tools
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy --strict
 	$(BIN)/python -m pytest
 

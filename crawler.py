@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Crawls the sites in config.py and swaps their clean text into data.txt. Takes no arguments."""
 
-import sitetext.startup  # noqa: F401
+import sitetext.base.startup  # noqa: F401
 
 # isort: split
 import gc
@@ -14,25 +14,25 @@ from pathlib import Path
 import textclean
 from filelock import Busy, run_lock, swap_in
 from logrotate import TrimmingHandler
-from sitetext.crawl.reading import page_parser
-from sitetext.crawl.walk import Walk
-from sitetext.digest import fingerprint
+from sitetext.base.digest import fingerprint
+from sitetext.base.signals import stop_on_signals
+from sitetext.base.threads import side_by_side
+from sitetext.base.wording import say
 from sitetext.jobs.context import Context
 from sitetext.jobs.job import Exit, Job, Report
-from sitetext.jobs.optional import optional_jobs
 from sitetext.jobs.run import run_jobs
-from sitetext.output import summary, verdict
-from sitetext.output.current import note_published, standing_results
-from sitetext.output.draft import Draft, check_writable
-from sitetext.output.log import say
-from sitetext.output.section import Section, page_line
+from sitetext.parts import optional_jobs
 from sitetext.settings.declared import BACKUP, RUN_LOCK, Site
 from sitetext.settings.load import load_settings
 from sitetext.settings.source import ConfigError, find_config
-from sitetext.signals import stop_on_signals
-from sitetext.store.results import SiteResult
-from sitetext.store.visit import Visit
-from sitetext.threads import side_by_side
+from sitetext.site.compose import health, summary
+from sitetext.site.compose.current import note_published, results_if_up_to_date
+from sitetext.site.compose.draft import Draft, check_writable
+from sitetext.site.compose.site_text import SiteText, page_line
+from sitetext.site.gather.parsing import page_parser
+from sitetext.site.gather.walk import Walk
+from sitetext.store.journal import FetchJournal
+from sitetext.store.sites import SiteResult
 
 
 def main(script: "Path | None") -> Exit:
@@ -78,7 +78,7 @@ def write_text(context: Context) -> Report:
     settings, sites = context.settings, context.settings.crawled_sites
     summary.announce_skipped(context)
     with Draft(settings) as draft:
-        results = standing_results(context)
+        results = results_if_up_to_date(context)
         if results:
             return summary.nothing_due(context, results)
         results = []
@@ -90,25 +90,27 @@ def write_text(context: Context) -> Report:
         return summary.total(context, results, *publish(draft, context))
 
 
-def crawl_site(context: Context, site: Site) -> "tuple[Section, SiteResult]":
+def crawl_site(context: Context, site: Site) -> "tuple[SiteText, SiteResult]":
     log, began = context.log, time.monotonic()
     with log.together():
         log.detail(f"--- {site.label} (depth {site.depth}, at most {site.max_kb:g} KB)")
-        visit = context.visit(site.name, site.fetching, site.is_local)
-        fresh = reading = read_site(site, visit, context)
-        if verdict.looks_broken(fresh, visit):
-            log.detail("Under a tenth of the last text; reading the last good copies")
-            copies = read_site(site, context.copies(site.name, site.fetching), context)
-            if verdict.copies_are_better(fresh, copies, visit):
-                reading = copies
-        result = verdict.settle(fresh, reading, visit)
+        with context.journals.open(site.name, site.fetching, is_local=site.is_local) as journal:
+            fresh = reading = read_site(site, journal, context)
+            if health.looks_broken(fresh, journal):
+                log.detail("Under a tenth of the last text; reading the last good copies")
+                copies = read_site(
+                    site, context.journals.stored_only(site.name, site.fetching), context
+                )
+                if health.copies_are_better(fresh, copies, journal):
+                    reading = copies
+            result = health.settle(fresh, reading, journal)
         log.detail(summary.site_footer(result, time.monotonic() - began))
     return reading.section, result
 
 
-def read_site(site: Site, visit: Visit, context: Context) -> verdict.Reading:
-    walk = Walk(site, visit, page_parser(textclean.parse, site.cleaning), context)
-    section = Section(site, context.settings)
+def read_site(site: Site, journal: FetchJournal, context: Context) -> health.SiteCrawl:
+    walk = Walk(site, journal, page_parser(textclean.parse, site.cleaning), context)
+    section = SiteText(site, context.settings)
     with closing(walk.pages()) as pages:
         for found in pages:
             paragraphs = found.text.paragraphs if found.text else []
@@ -119,7 +121,7 @@ def read_site(site: Site, visit: Visit, context: Context) -> verdict.Reading:
             )
             if section.stopped_by:
                 break
-    return verdict.Reading(walk, section)
+    return health.SiteCrawl(walk, section)
 
 
 def publish(draft: Draft, context: Context) -> "tuple[bool, str]":

@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 import portalocker
 
-from sitetext.files import copy_access, sync_folder, temporary_name
+from sitetext.base.files import copy_access, sync_folder, temporary_name
 
 RETRY_SECONDS = 0.1
 

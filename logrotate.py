@@ -7,7 +7,7 @@ import shutil
 import time
 from pathlib import Path
 
-from sitetext.files import replacing
+from sitetext.base.files import replacing
 
 KEPT_SHARE = 0.75  # trimming well below the limit spreads its cost over many lines
 LOCK_WAIT_SECONDS = 5

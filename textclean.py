@@ -11,17 +11,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from sitetext.crawl.urls import resolve_links
+from sitetext.base.urls import resolve_links
 from sitetext.settings.declared import Cleaning
-from sitetext.text.blocks import SELECTED, Block, Layout, without_code_edges
-from sitetext.text.characters import ascii_punctuation, visible
-from sitetext.text.choice import judge, shown_blocks
-from sitetext.text.decode import decode, is_binary, is_garbled
-from sitetext.text.layout import read_html, read_plain_text
-from sitetext.text.leaks import without_leaks
-from sitetext.text.page import ParsedPage, Verdict
-from sitetext.text.sitenames import SiteNames
-from sitetext.text.stopwords import stop_words_for
+from sitetext.text.content.reasons import judge, shown_blocks
+from sitetext.text.html.blocks import SELECTED, Block, Layout, without_code_edges
+from sitetext.text.html.decode import decode, is_binary, is_garbled
+from sitetext.text.html.layout import read_html, read_plain_text
+from sitetext.text.page import BlockDecision, ParsedPage
+from sitetext.text.scrub.characters import ascii_punctuation, visible
+from sitetext.text.scrub.leaks import without_leaks
+from sitetext.text.scrub.sitenames import SiteNames
+from sitetext.text.scrub.stopwords import stop_words_for
 
 
 class _Page(NamedTuple):
@@ -61,7 +61,7 @@ def polish(paragraphs: Iterable[str], rules: Cleaning) -> Iterator[str]:
     return (text for text in paragraphs if len(text) - text.count("\n") >= shortest)
 
 
-def explain(body: bytes, content_type: str, url: str, rules: Cleaning) -> list[Verdict]:
+def explain(body: bytes, content_type: str, url: str, rules: Cleaning) -> list[BlockDecision]:
     """Every block of the page: as it is written, or as it was found and why it is not."""
     page = _read(body, content_type, url, rules)
     names = SiteNames(url, page.links) if rules.remove_site_names else None
@@ -72,7 +72,7 @@ def explain(body: bytes, content_type: str, url: str, rules: Cleaning) -> list[V
         if not written and not dropped_by:
             dropped_by = _why_too_little_is_left(raw, "".join(scrubbed), rules)
         if text := written or without_code_edges(visible(raw)):
-            verdicts.append(Verdict(text, page.layout.path_to(block), dropped_by))
+            verdicts.append(BlockDecision(text, page.layout.path_to(block), dropped_by))
     return verdicts
 
 

@@ -4,8 +4,8 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-import sitetext.startup  # noqa: F401
-from sitetext.extras import missing_extra
+import sitetext.base.startup  # noqa: F401
+from sitetext.base.extras import missing_extra
 
 PACKAGE = Path(__file__).resolve().parent
 

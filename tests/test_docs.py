@@ -7,11 +7,11 @@ from dataclasses import MISSING
 
 import pytest
 
-from sitetext.records.declared import Loader
+from sitetext.loaders.declared import Loader
 from sitetext.settings.checking import declarations
 from sitetext.settings.declared import Cleaning, Fetching, Site
 from sitetext.settings.load import NAMES, OPTIONS, load_settings
-from sitetext.store.pages import Store
+from sitetext.store.db import Store
 from support import PROJECT, page
 
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]

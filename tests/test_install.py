@@ -18,7 +18,7 @@ HIDE_EXTRAS = "import sys; sys.modules.update(flask=None, rapidfuzz=None, senten
 def test_a_plain_run_imports_no_optional_part(account, serve):
     assert account.configure(serve({"/": page("Home")}).url, code=LIST_MODULES).run().code == 0
     loaded = set((account.folder / "modules").read_text().split())
-    optional = {"sitetext.records", "sitetext.words", "sitetext.panel", "sitetext.jobs.tasks"}
+    optional = {"sitetext.loaders", "sitetext.words", "sitetext.panel", "sitetext.tasks"}
     assert "lxml" in loaded and not loaded & {*optional, "bs4", "tqdm", "smtplib", "flask"}
 
 

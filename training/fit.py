@@ -5,8 +5,8 @@ import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from sitetext.text.content import main_content
-from sitetext.text.model import WEIGHTS_FILE, Model
+from sitetext.text.content.choice import main_content
+from sitetext.text.content.model import WEIGHTS_FILE, Model
 from training.learn import Example, fold_of, learn
 from training.pages import Page, read_pages
 from training.quality import Result, report

@@ -10,9 +10,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from sitetext.text.features import Measures
-from sitetext.text.hints import Hints, hint_words
-from sitetext.text.model import Tree
+from sitetext.text.content.features import Measures
+from sitetext.text.content.hints import Hints, hint_words
+from sitetext.text.content.model import Tree
 from training.pages import Page, labels
 
 _LEAST_SITES_FOR_A_WORD = 8  # so that no word is a rule for one site

@@ -11,12 +11,12 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
-from sitetext.crawl.urls import suffixes
-from sitetext.text.blocks import Block, Layout, without_code_edges
-from sitetext.text.characters import visible
-from sitetext.text.choice import shown_blocks
-from sitetext.text.decode import decode
-from sitetext.text.layout import read_html
+from sitetext.base.urls import suffixes
+from sitetext.text.content.reasons import shown_blocks
+from sitetext.text.html.blocks import Block, Layout, without_code_edges
+from sitetext.text.html.decode import decode
+from sitetext.text.html.layout import read_html
+from sitetext.text.scrub.characters import visible
 
 RUN = 4  # texts are compared by their runs of this many words
 _HEAVIEST_BLOCK = 0.1  # of a page's weight

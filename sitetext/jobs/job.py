@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import TYPE_CHECKING
 
-from sitetext.store.policy import DAY, HOUR, is_within
+from sitetext.base.clock import DAY, HOUR, is_within
 
 if TYPE_CHECKING:
     from sitetext.jobs.context import Context

@@ -6,14 +6,13 @@ from collections import UserDict
 from dataclasses import astuple, fields
 from typing import Any
 
-from sitetext.database import Database
+from sitetext.base.database import Database
 from sitetext.jobs.job import JobRecord
 
 RUNS_KEPT = 1000
 
 
 class Ledger(Database):
-    VERSION = 1
     SCHEMA = """
     CREATE TABLE jobs (
         name TEXT PRIMARY KEY, attempt REAL, started_at REAL, ended_at REAL, outcome TEXT,

@@ -6,9 +6,9 @@ import ssl
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
 
-from sitetext.output.log import one_line
+from sitetext.base.threads import within
+from sitetext.base.wording import one_line
 from sitetext.settings.declared import Email, Settings
-from sitetext.threads import within
 
 IMPLICIT_TLS_PORT = 465
 THIS_MACHINE = ("localhost", "127.0.0.1", "::1")

@@ -8,18 +8,19 @@ from contextlib import ExitStack, closing
 from functools import partial
 from typing import TypeVar
 
-from sitetext.clock import Clock, Paused
-from sitetext.database import Damaged, Database
+from sitetext.base.clock import Clock, Paused
+from sitetext.base.database import Damaged, Database
+from sitetext.base.signals import Stopped
+from sitetext.base.wording import say
+from sitetext.jobs.attempt import explain, run_job
 from sitetext.jobs.context import Run
 from sitetext.jobs.job import Exit, Job
 from sitetext.jobs.ledger import Ledger
-from sitetext.jobs.runner import explain, run_job
-from sitetext.output.log import Log, say
+from sitetext.jobs.log import Log
 from sitetext.settings.declared import LEDGER, STORE, Settings
-from sitetext.signals import Stopped
 from sitetext.store import tidy
-from sitetext.store.pages import Store
-from sitetext.store.suspects import Suspects
+from sitetext.store.crash_guard import CrashGuard
+from sitetext.store.db import Store
 
 Result = TypeVar("Result")
 SEPARATOR = "=" * 60
@@ -36,7 +37,7 @@ def run_jobs(
             log,
             Clock(settings.max_run_minutes, settings.cpu_limit_percent),
             store,
-            stack.enter_context(closing(Suspects(store))),
+            stack.enter_context(closing(CrashGuard(store))),
             Ledger(settings.beside_output(LEDGER)),
         )
         stack.callback(run.store.close)

@@ -9,8 +9,8 @@ from flask import Blueprint, Flask, abort, redirect, render_template, request, s
 from flask.sessions import SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
 
-from sitetext.database import Damaged
-from sitetext.digest import fingerprint
+from sitetext.base.database import Damaged
+from sitetext.base.digest import fingerprint
 from sitetext.panel.gate import Gate, TooSoon
 from sitetext.panel.sources import settings
 from sitetext.settings.declared import GATE, Settings

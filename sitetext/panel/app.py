@@ -7,10 +7,10 @@ from importlib import import_module
 from flask import Flask, Response, render_template
 from werkzeug.exceptions import HTTPException
 
-from sitetext.crawl.urls import readable
-from sitetext.extras import missing_extra
+from sitetext.base.extras import missing_extra
+from sitetext.base.urls import readable
+from sitetext.base.wording import kilobytes
 from sitetext.jobs.job import JobError
-from sitetext.output.log import kilobytes
 from sitetext.panel import access, actions, pages, status
 from sitetext.panel.masking import masker
 from sitetext.panel.paging import page_link

@@ -4,7 +4,7 @@ import hmac
 import os
 import time
 
-from sitetext.database import Database
+from sitetext.base.database import Database
 
 FREE_GUESSES = 3
 LONGEST_WAIT_SECONDS = 60
@@ -18,7 +18,6 @@ class TooSoon(Exception):
 class Gate(Database):
     """One count for all callers: behind a tunnel, they all have the same address."""
 
-    VERSION = 1
     SCHEMA = "CREATE TABLE gate (id INTEGER PRIMARY KEY, salt BLOB, wrong INTEGER, at REAL)"
 
     def cookie_key(self, password: str) -> bytes:

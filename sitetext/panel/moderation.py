@@ -4,11 +4,11 @@ from anyascii import anyascii
 from flask import Blueprint, Response, flash, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from sitetext.loaders import moderation
+from sitetext.loaders.matches import REJECT, read_decisions
 from sitetext.panel.access import own_address
 from sitetext.panel.paging import part_of
 from sitetext.panel.sources import settings
-from sitetext.records import moderation
-from sitetext.records.matches import REJECT, read_decisions
 
 VALUES_SHOWN, DECISIONS_SHOWN = 20, 50
 

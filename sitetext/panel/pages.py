@@ -6,16 +6,16 @@ from urllib.parse import quote
 
 from flask import Blueprint, abort, render_template, request
 
-from sitetext.crawl.client import MOST_REDIRECTS
-from sitetext.crawl.urls import absolute, canonical
-from sitetext.digest import text_key
+from sitetext.base.digest import text_key
+from sitetext.base.urls import absolute, canonical
 from sitetext.panel.masking import masked
 from sitetext.panel.paging import fetched_part, part_of, window
 from sitetext.panel.sources import ledger, settings, sources, store
 from sitetext.settings.declared import Cleaning, Site
-from sitetext.store.pages import Page
-from sitetext.store.results import PageOutcome
-from sitetext.text.page import Verdict
+from sitetext.store.client import MOST_REDIRECTS
+from sitetext.store.db import StoredResponse
+from sitetext.store.sites import PageOutcome
+from sitetext.text.page import BlockDecision
 
 PAGES_SHOWN, BLOCKS_SHOWN, CHARACTERS_SHOWN = 50, 300, 200_000
 
@@ -27,7 +27,7 @@ class Stored:
     """A loader's page has no site and no outcome, and one that failed may have no copy."""
 
     url: str
-    page: Page | None
+    page: StoredResponse | None
     site: Site | None = None
     outcome: PageOutcome | None = None
 
@@ -60,7 +60,7 @@ def look_up() -> str:
 
 @routes.get("/source")
 def source() -> str:
-    from sitetext.text.decode import decode
+    from sitetext.text.html.decode import decode
 
     stored = _find(request.args.get("url", ""))
     body = store().body(stored.page) if stored and stored.page else None
@@ -99,11 +99,11 @@ def _at(url: str, hops: int = 0) -> Stored | None:
     return Stored(url, page) if page else None
 
 
-def _newest_copy(url: str) -> Page | None:
+def _newest_copy(url: str) -> StoredResponse | None:
     return store().page(store().value("SELECT max(id) FROM pages WHERE url = ?", url))
 
 
-def _blocks(stored: Stored, body: bytes | None) -> Iterator[Verdict]:
+def _blocks(stored: Stored, body: bytes | None) -> Iterator[BlockDecision]:
     """The cleaner's verdicts under today's settings, and what the last run dropped after it."""
     if not stored.page or body is None:
         return

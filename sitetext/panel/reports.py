@@ -6,11 +6,11 @@ from datetime import date
 
 from flask import Blueprint, Response, abort, render_template, request
 
-from sitetext.charts import line_chart
+from sitetext.base.charts import line_chart
+from sitetext.base.spreadsheet import write_rows
+from sitetext.loaders import history
 from sitetext.panel.paging import part_of
 from sitetext.panel.sources import settings
-from sitetext.records import history
-from sitetext.spreadsheet import write_rows
 
 DAYS_SHOWN = 100
 # In the form, "" is all categories; the mark tells that from the category of records with none.

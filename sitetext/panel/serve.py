@@ -11,8 +11,8 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Flask, Response
 
-from sitetext.files import cause_of
-from sitetext.output.log import say
+from sitetext.base.files import cause_of
+from sitetext.base.wording import say
 from sitetext.panel.app import create_app
 from sitetext.panel.sources import Explain, Sources
 from sitetext.settings.load import load_settings

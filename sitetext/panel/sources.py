@@ -6,13 +6,13 @@ from typing import TypeVar
 
 from flask import abort, current_app, flash, g
 
-from sitetext.database import Damaged, Database
+from sitetext.base.database import Damaged, Database
 from sitetext.jobs.ledger import Ledger
 from sitetext.settings.declared import LEDGER, STORE, Cleaning, Settings
-from sitetext.store.pages import Store
-from sitetext.text.page import Verdict
+from sitetext.store.db import Store
+from sitetext.text.page import BlockDecision
 
-Explain = Callable[[bytes, str, str, Cleaning], list[Verdict]]
+Explain = Callable[[bytes, str, str, Cleaning], list[BlockDecision]]
 Kind = TypeVar("Kind", bound=Database)
 
 

@@ -7,22 +7,22 @@ from pathlib import Path
 
 from flask import Blueprint, current_app, render_template, request
 
-from sitetext.charts import line_chart
-from sitetext.crawl.messages import Fault
-from sitetext.database import Row
-from sitetext.output.status import is_running, read_entries
+from sitetext.base.charts import line_chart
+from sitetext.base.database import Row
+from sitetext.fetch.messages import FetchFailure
+from sitetext.jobs.status import is_running, read_entries
 from sitetext.panel.masking import masked
 from sitetext.panel.paging import fetched_part, part_of, window
 from sitetext.panel.sources import ledger, settings, sources, store
 from sitetext.settings.declared import STATUS
-from sitetext.store.results import last_result
-from sitetext.store.visit import last_visit, next_due
+from sitetext.store.journal import last_journal, next_due
+from sitetext.store.sites import last_result
 
 RUNS_IN_A_CHART = 30
 FAILURES_SHOWN, LINES_SHOWN = 100, 300
 MOST_LOG_BYTES = 4 * 1024 * 1024
 
-_FAILING = ", ".join(f"'{fault}'" for fault in Fault if fault.is_failure)
+_FAILING = ", ".join(f"'{fault}'" for fault in FetchFailure if fault.is_failure)
 # Sites have outcomes. Loaders and tasks have only their answers.
 _FAILURES = f"""
     SELECT site, url, note FROM outcomes WHERE failed UNION ALL
@@ -38,7 +38,7 @@ def job_names() -> list[str]:
     if "words" in current_app.blueprints:
         names.append("words")
     if "reports" in current_app.blueprints:
-        from sitetext.records import closing, loaders
+        from sitetext.loaders import closing, loaders
 
         names += [f"loader {name}" for name in loaders.configured_names(settings())]
         names.append(closing.NAME)
@@ -50,7 +50,7 @@ def overview() -> str:
     status_file, pages = settings().beside_output(STATUS), store()
     is_live, jobs = is_running(status_file), [ledger().record(name) for name in job_names()]
     sites = [
-        (site, last_result(pages, site.name), last_visit(pages, site.name))
+        (site, last_result(pages, site.name), last_journal(pages, site.name))
         for site in settings().crawled_sites
     ]
     return render_template(

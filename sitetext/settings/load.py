@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from sitetext.digest import fingerprint
+from sitetext.base.digest import fingerprint
 from sitetext.settings.checking import declarations, nearest, read_dict, read_value, unknown_name
 from sitetext.settings.declared import (
     NEW,

@@ -128,7 +128,7 @@ def pattern(value: object) -> str:
 
 
 def selector(value: object) -> str:
-    from sitetext.text.selectors import check_selector
+    from sitetext.base.selectors import check_selector
 
     found = text(value)
     try:

@@ -10,7 +10,7 @@ from urllib.parse import unquote_to_bytes
 
 from ada_url import URL
 
-from sitetext.crawl.urls import readable
+from sitetext.base.urls import readable
 from sitetext.settings import readers
 from sitetext.settings.checking import read_dict, shown
 from sitetext.settings.declared import Cleaning, Fetching, Settings, Site

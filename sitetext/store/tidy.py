@@ -2,8 +2,8 @@
 
 import time
 
-from sitetext.store.pages import Store
-from sitetext.store.policy import DAY
+from sitetext.base.clock import DAY
+from sitetext.store.db import Store
 
 _SERVED = "SELECT id FROM visits WHERE serves_until > ?"
 _EXPIRED = (
@@ -41,4 +41,4 @@ def purge(store: Store, keep_days: float, site_names: set[str]) -> None:
 
 def shrink(store: Store) -> None:
     store.make_room()
-    store.run_script("PRAGMA incremental_vacuum")
+    store.give_back_space()

@@ -16,7 +16,7 @@ class ParsedPage:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class BlockDecision:
     text: str
     where: str  # a CSS selector for the block's element
     dropped_by: str  # "" when the block is kept
@@ -25,12 +25,14 @@ class Verdict:
 @cache
 def cleaner_version() -> str:
     """A digest of the cleaner's code and weights, so that stored results follow them."""
-    folder = Path(__file__).resolve().parent
-    package = folder.parent
+    package = Path(__file__).resolve().parent.parent
     # textclean.py is beside the package in a checkout, and in a folder inside it in a wheel.
     pipeline = [*package.parent.glob("textclean.py"), *package.glob("*/textclean.py")]
-    files = [*folder.glob("*.py"), *folder.glob("*.json"), *package.glob("crawl/urls.py")]
+    files = [path for path in package.glob("text/**/*.*") if path.suffix in (".py", ".json")]
+    files += [package / "base/urls.py", package / "base/selectors.py"]
     digest = hashlib.blake2b(digest_size=8)
-    for file in sorted(files) + pipeline:
+    for file in sorted(files):
+        digest.update(str(file.relative_to(package)).encode() + file.read_bytes())
+    for file in pipeline:
         digest.update(file.read_bytes())
     return digest.hexdigest()

@@ -9,7 +9,7 @@ from math import prod
 from pathlib import Path
 from typing import Any, Protocol
 
-from sitetext.digest import fingerprint
+from sitetext.base.digest import fingerprint
 from sitetext.jobs.job import JobError
 from sitetext.words.index import Index
 from sitetext.words.languages import Language

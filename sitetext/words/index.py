@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 
-from sitetext.database import Database, Row
+from sitetext.base.database import Database, Row
 
 FILE_NAME = "words.sqlite"
 # A word of unknown.csv. Queries repeat this to the letter, so that SQLite takes its index.
@@ -12,7 +12,6 @@ _VALUES_AT_ONCE = 500
 
 
 class Index(Database):
-    VERSION = 1
     SCHEMA = f"""
     CREATE TABLE pages (
         id INTEGER PRIMARY KEY, url TEXT UNIQUE, site TEXT, version TEXT, stale INTEGER DEFAULT 0,

@@ -5,9 +5,9 @@ Every step can be cut short by a kill or a pause, and the next run goes on from 
 
 from collections.abc import Iterator
 
-from sitetext.digest import fingerprint
+from sitetext.base.digest import fingerprint
 from sitetext.jobs.context import Context
-from sitetext.store.results import stored_texts
+from sitetext.store.sites import stored_texts
 from sitetext.words import counting
 from sitetext.words.dictionary import copy_word_list, dictionary_version, open_dictionary
 from sitetext.words.index import Index
@@ -31,14 +31,14 @@ class Indexer:
     def update(self) -> None:
         """Pages come first: they are safe from the purge even if the dictionary is faulty."""
         self._follow_language()
-        queued = self._context.queued("index")
+        queued = self._context.ledger.queued("index")
         self._index.run_many(
             "UPDATE pages SET version = '', stale = 1 WHERE url = ?", ((url,) for url in queued)
         )
         self._in_commits(self._take_pages())
         self._in_commits(self._count_stale_pages())
         for url in queued:
-            self._context.dequeue("index", url)
+            self._context.ledger.dequeue("index", url)
         self._in_commits(self._replace_examples())
         self._follow_dictionary()
         self._check_words()
@@ -80,7 +80,7 @@ class Indexer:
                 if row and (row[0] in seen or row[1:] == (site.name, stored.version)):
                     seen.add(row[0])
                     continue
-                text = store.text(stored.page, stored.rules)
+                text = store.text(stored.page, stored.parser_version)
                 if text and (row or text.paragraphs):
                     page = put_page(index, stored.url, site.name, stored.version, text.paragraphs)
                     seen.add(page)

@@ -3,11 +3,11 @@
 from contextlib import closing
 from functools import partial
 
-from sitetext.database import Damaged
-from sitetext.digest import fingerprint
+from sitetext.base.database import Damaged
+from sitetext.base.digest import fingerprint
+from sitetext.base.wording import count_of
 from sitetext.jobs.context import Context
 from sitetext.jobs.job import Job, Outcome, Report
-from sitetext.output.log import count_of
 from sitetext.settings.declared import Settings
 from sitetext.words.dictionary import dictionary_version
 from sitetext.words.index import FILE_NAME, UNKNOWN, Index

@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from sitetext.text.elements import words
+from sitetext.text.html.elements import words
 
 _ONE_JOINER = {"‐": "-", "‑": "-", "’": "'"}
 _STRESS = {"\u0301": "", "\u0300": ""}

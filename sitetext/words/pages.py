@@ -5,7 +5,7 @@ A paragraph is kept once for a site. Many pages may hold it; it counts on one, i
 
 from collections.abc import Iterable
 
-from sitetext.digest import text_key
+from sitetext.base.digest import text_key
 from sitetext.words.index import Index
 from sitetext.words.sentences import pieces
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 
-from sitetext.digest import fingerprint
+from sitetext.base.digest import fingerprint
+from sitetext.base.spreadsheet import write_csv
 from sitetext.settings.declared import Settings
-from sitetext.spreadsheet import write_csv
 from sitetext.words.examples import examples_of, unknown_with_examples
 from sitetext.words.index import UNKNOWN, Index
 from sitetext.words.options import Options, words_folder

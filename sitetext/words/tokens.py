@@ -2,7 +2,7 @@
 
 import re
 
-from sitetext.text.characters import combining_marks
+from sitetext.text.scrub.characters import combining_marks
 
 LONGEST_WORD = 50
 MARKS = combining_marks()

@@ -4,8 +4,8 @@ import io
 import os
 from pathlib import Path
 
-from sitetext.digest import digest
-from sitetext.files import cause_of, replacing
+from sitetext.base.digest import digest
+from sitetext.base.files import cause_of, replacing
 from sitetext.jobs.context import Context
 from sitetext.words.index import Index
 from sitetext.words.options import Options, words_folder
@@ -30,10 +30,10 @@ def restore_files(index: Index, context: Context, options: Options) -> int:
             context.log.problem(f"{path} is not restored: {fault}")
     # The panel cannot wait for learning: it gets a first model, and asks for more when it is used.
     needs_a_first = context.settings.panel_password and not has_model(index, options)
-    if needs_a_first or context.queued("learn"):
+    if needs_a_first or context.ledger.queued("learn"):
         if options.language.marks:
             folder.learn()
-        context.dequeue("learn", "diacritics")
+        context.ledger.dequeue("learn", "diacritics")
     return written
 
 

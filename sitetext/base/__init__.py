@@ -1,0 +1,1 @@
+"""What every layer uses: URLs, selectors, databases, files, the clock and wording."""

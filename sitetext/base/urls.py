@@ -1,0 +1,168 @@
+"""What counts as one address, and which addresses cannot be pages."""
+
+import ipaddress
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+from urllib.parse import quote, unquote, urlsplit
+
+from ada_url import join_url
+
+if TYPE_CHECKING:
+    from tldextract import TLDExtract
+
+LONGEST_URL = 2000
+MOST_SEGMENT_REPEATS = 3
+
+_TRACKING = re.compile(
+    r"(utm_\w+|[fgyd]b?clid|ysclid|msclkid|[gw]braid|igshid|mc_[ce]id|_openstat|_ga|_gl"
+    r"|phpsessid|jsessionid|aspsessionid\w*|sessid|session_?id|oscsid|zenid|cfid|cftoken)(=.*)?"
+    # Forums keep a session in these, but other sites keep a story's number there.
+    r"|(sid|s)=[0-9a-f]{32}",
+    re.IGNORECASE,
+)
+_PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*", re.IGNORECASE)
+_PATH = re.compile(r"(?:https?://|[\w./%-]{1,200}(?![^?]))[^#]{0,200}")
+_LOGIN = re.compile(r"^(https?://)[^/]*@")
+_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
+_UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
+_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+_NON_ASCII_ESCAPES = re.compile(r"(?:%[89A-F][0-9A-F])+")
+_NOT_A_PAGE = re.compile(
+    r"\.(?:jpe?g|png|gif|webp|avif|svgz?|ico|bmp|tiff?|psd|mp[34]|m4[av]|og[gv]|wav|flac|avi|mov"
+    r"|mkv|webm|wmv|wma|flv|swf|mpe?g|pdf|djvu?|epub|fb2|mobi|rtf|docx?|xlsx?|pptx?|od[tsp]|eps"
+    r"|zip|rar|7z|tar|t?gz|bz2|xz|zst|exe|msi|dmg|apk|deb|rpm|iso|jar|torrent|css|js|json|rss"
+    r"|atom|csv|ics|woff2?|ttf|otf|eot)$",
+    re.IGNORECASE,
+)
+
+
+def resolve_links(
+    hrefs: Iterable[str], page_url: str, base: str | None, encoding: str
+) -> list[str]:
+    """The distinct web addresses that a page links to, in document order."""
+    start = (absolute(base, page_url) if base else None) or page_url
+    # Most links differ only in their fragments, and joining is the costly step.
+    distinct = dict.fromkeys(href.partition("#")[0] for href in hrefs)
+    folder = start.partition("?")[0].rpartition("/")[0] + "/"
+    joined = (
+        _cached_link(href, folder, encoding)
+        if _PATH.fullmatch(href)
+        else _link(href, start, encoding)
+        for href in distinct
+        if href
+    )
+    return list(dict.fromkeys(filter(None, joined)))
+
+
+def _link(href: str, base: str, encoding: str) -> str | None:
+    url = absolute(href, base, encoding)
+    return url and canonical(url)
+
+
+# Menus repeat on every page, and a link with a path leads to one place from all of a folder.
+_cached_link = lru_cache(maxsize=4096)(_link)
+
+
+def absolute(href: str, base: str, encoding: str = "utf-8") -> str | None:
+    """The address that a browser would request, or None if it is not a web address."""
+    if not href.isascii() and not encoding.lower().startswith("utf"):
+        path, mark, query = href.partition("?")
+        href = path + mark + _NON_ASCII.sub(lambda run: _escape(run[0], encoding), query)
+    try:
+        url: str = join_url(base, href).partition("#")[0]
+    except ValueError:
+        return None
+    if not url.startswith(("http://", "https://")):
+        return None
+    return _LOGIN.sub(r"\1", url) if "@" in url else url
+
+
+def _escape(text: str, encoding: str) -> str:
+    return quote(text, encoding=encoding, errors="xmlcharrefreplace")
+
+
+def canonical(url: str) -> str:
+    """One spelling for each page: no tracking parameters, no session ids, uniform escapes."""
+    if "%" in url:
+        url = _ESCAPE.sub(_uniform_escape, url)
+    path, _, query = url.partition("?")
+    if ";" in path:
+        path = _PATH_SESSION.sub("", path)
+    if query:
+        query = "&".join(part for part in query.split("&") if not _TRACKING.fullmatch(part))
+    return f"{path}?{query}" if query else path
+
+
+def _uniform_escape(escape: re.Match[str]) -> str:
+    character = chr(int(escape[0][1:], 16))
+    return character if _UNRESERVED.match(character) else escape[0].upper()
+
+
+def may_be_a_page(url: str) -> bool:
+    """False for files of other kinds, and for the ever longer addresses of a link trap."""
+    path = path_of(url)
+    if len(url) > LONGEST_URL or _NOT_A_PAGE.search(path):
+        return False
+    segments = Counter(segment for segment in path.split("/") if segment)
+    return max(segments.values(), default=0) <= MOST_SEGMENT_REPEATS
+
+
+def origin_of(url: str) -> str:
+    """This and the next two take addresses made by `absolute`, which always have a path."""
+    return url[: url.index("/", len("https://"))]
+
+
+def secret_origins(url: str) -> tuple[str, str]:
+    """Where a password or a cookie for `url` may go: its host and port, never down to http."""
+    origin = origin_of(url)
+    return origin, origin.replace("http://", "https://", 1)
+
+
+def keeps_secrets(source: str, target: str) -> bool:
+    return origin_of(target) in secret_origins(source)
+
+
+def path_of(url: str) -> str:
+    return url[len(origin_of(url)) :].partition("?")[0]
+
+
+def host_of(url: str) -> str:
+    return _host_of_origin(origin_of(url))
+
+
+@lru_cache(maxsize=256)
+def _host_of_origin(origin: str) -> str:
+    return (urlsplit(origin).hostname or "").rstrip(".")
+
+
+@cache
+def suffixes() -> "TLDExtract":
+    from tldextract import TLDExtract
+
+    return TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
+
+
+@lru_cache(maxsize=256)
+def registered_domain(host: str) -> str:
+    try:
+        ipaddress.ip_address(host)
+    except ValueError:
+        # For a suffix that is not on the list, the list's own rule is "the last label".
+        found = suffixes()(host)
+        if not found.suffix:
+            return ".".join(host.split(".")[-2:])
+        return found.top_domain_under_public_suffix or host
+    return host
+
+
+def readable(url: str) -> str:
+    """For logs: letters in place of their escapes."""
+    return _NON_ASCII_ESCAPES.sub(_letters, url)
+
+
+def _letters(escapes: re.Match[str]) -> str:
+    text = unquote(escapes[0])
+    return text if text.isprintable() and "\ufffd" not in text else escapes[0]

@@ -1,1 +1,0 @@
-"""Getting pages: addresses, scope, robots.txt, requests and the order of the walk."""

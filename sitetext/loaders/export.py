@@ -1,0 +1,70 @@
+"""Writes records as JSON Lines, CSV and XML, one record in memory at a time."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+
+from lxml import etree
+
+from sitetext.base.files import replacing
+from sitetext.base.spreadsheet import write_csv
+from sitetext.loaders.matching import as_words
+from sitetext.loaders.places import ALL, exports, place
+from sitetext.settings.declared import Settings
+
+Record = dict[str, object]
+SEEN = ("first_seen", "last_seen")
+
+
+def write_exports(
+    settings: Settings, loader: str, columns: Sequence[str], records: Iterable[Record]
+) -> None:
+    lines, table, xml = exports(settings, loader)
+    with replacing(lines) as file:
+        file.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+    header = ["url", *columns, *SEEN]
+    write_csv(table, header, (_cells(record, header) for record in read_records(lines)))
+    _write_xml(xml, loader, read_records(lines))
+
+
+def write_joined(settings: Settings, loaders: Sequence[str]) -> None:
+    """all.csv, from what each loader last published. Fields of one name share a column."""
+    files = {name: path for name in loaders if (path := exports(settings, name)[0]).exists()}
+    firsts = (next(read_records(path), {}) for path in files.values())
+    names = dict.fromkeys(chain(["loader", "url"], *firsts))
+    header = [*(name for name in names if name not in SEEN), *SEEN]
+    records = ({"loader": name} | one for name, path in files.items() for one in read_records(path))
+    write_csv(place(settings, ALL), header, (_cells(record, header) for record in records))
+
+
+def read_records(path: Path) -> Iterator[Record]:
+    with path.open("rb") as file:
+        yield from map(json.loads, file)
+
+
+def _cells(record: Record, header: Sequence[str]) -> list[object]:
+    values = map(record.get, header)
+    return [value if type(value) in (int, float) else as_words(value) for value in values]
+
+
+def _write_xml(path: Path, loader: str, records: Iterable[Record]) -> None:
+    with replacing(path) as file:
+        # A loader's name has no character that XML would need escaped.
+        file.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<records loader="{loader}">\n')
+        for record in records:
+            element = etree.Element("record")
+            for name, value in record.items():
+                _add_field(element, name).text = as_words(value) or None
+            file.write(etree.tostring(element, encoding="unicode") + "\n")
+        file.write("</records>\n")
+
+
+def _add_field(record: etree._Element, name: str) -> etree._Element:
+    """A name that XML does not allow for an element, such as "fuel type", goes in an attribute."""
+    if name.isidentifier():
+        try:
+            return etree.SubElement(record, name)
+        except ValueError:
+            pass
+    return etree.SubElement(record, "field", name=name)

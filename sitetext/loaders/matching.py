@@ -1,0 +1,110 @@
+"""Settles an item's found values against the catalogues and the moderator's decisions."""
+
+import json
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sitetext.jobs.job import JobError
+from sitetext.loaders.catalog import Catalog, parent_of
+from sitetext.loaders.declared import Loader
+from sitetext.loaders.loaders import no_such_field
+from sitetext.loaders.matches import REJECT, Decision, Key, value_key
+from sitetext.loaders.tables import key_of
+
+
+class Unknown(NamedTuple):
+    """A value that the catalogue lacks, whether or not it has been decided."""
+
+    field: str
+    parent: str
+    found: str
+    depth: int
+    refused: str | None  # a match for it that the catalogue lacks as well
+
+
+@dataclass
+class Settled:
+    values: dict[str, object]
+    unknown: list[Unknown] = field(default_factory=list)
+    is_held: bool = False
+    is_rejected: bool = False
+
+
+def as_words(value: object) -> str:
+    """A field's value as one text."""
+    if isinstance(value, list):
+        return ", ".join(map(as_words, value))
+    if value is None or isinstance(value, str):
+        return value or ""
+    return json.dumps(value, ensure_ascii=False)
+
+
+class Matcher:
+    def __init__(
+        self, loader: Loader, catalogs: Sequence[Catalog], decisions: Iterable[Decision]
+    ) -> None:
+        self._loader, self._catalogs = loader, catalogs
+        self._matches: dict[Key, str] = {decision.key: decision.match for decision in decisions}
+        self.columns = [rule.name for rule in loader.fields]
+        self.columns += [name for catalog in catalogs for name in catalog.columns]
+        self.category = self._category_column()
+
+    def settle(self, found: dict[str, object]) -> Settled:
+        settled = Settled({name: found.get(name) for name in self.columns})
+        for catalog in self._catalogs:
+            self._settle_path(catalog, settled)
+            if settled.is_rejected:  # its other values need no moderator
+                settled.unknown = settled.unknown[-1:]
+                break
+        return settled
+
+    def category_of(self, settled: Settled) -> str | None:
+        """None for an item that gives no record."""
+        if settled.is_held or settled.is_rejected:
+            return None
+        return as_words(settled.values[self.category]) if self.category else ""
+
+    def _settle_path(self, catalog: Catalog, settled: Settled) -> None:
+        path: list[str] = []
+        for rule in catalog.fields:
+            text = as_words(settled.values[rule.name])
+            value = text and self._settle_value(catalog, path, text, settled)
+            if value is None:
+                return
+            path.append(value)
+            if value:
+                settled.values[rule.name] = _as_number(value) if rule.is_number else value
+        settled.values |= catalog.copied(path)
+
+    def _settle_value(
+        self, catalog: Catalog, path: list[str], text: str, settled: Settled
+    ) -> str | None:
+        name, parent = catalog.levels[len(path)], parent_of(path)
+        if value := catalog.find(name, parent, text):
+            return value
+        match = self._matches.get(value_key(self._loader.name, name, parent, text))
+        if match == REJECT:
+            settled.is_rejected = True
+        else:
+            value = catalog.find(name, parent, match) if match else None
+            settled.is_held |= not value
+        refused = None if value or match == REJECT else match
+        settled.unknown.append(Unknown(name, parent, text, len(path), refused))
+        return value
+
+    def _category_column(self) -> str | None:
+        if not (wanted := self._loader.category):
+            return None
+        for name in self.columns:
+            if key_of(name) == key_of(wanted):
+                return name
+        raise JobError(no_such_field("category", wanted, self.columns))
+
+
+def _as_number(value: str) -> object:
+    """The catalogue spells a number as Python does; it may also have words, such as "other"."""
+    with suppress(ValueError):
+        return float(value) if "." in value else int(value)
+    return value

@@ -1,1 +1,0 @@
-"""What a run writes: the text files and both logs."""

@@ -1,0 +1,1 @@
+"""The text job: gathers each site's pages, then composes its text."""

@@ -1,0 +1,1 @@
+"""Makes a site's text from its stored pages, and publishes it."""

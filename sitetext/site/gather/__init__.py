@@ -1,0 +1,1 @@
+"""Walks a site depth-first, and stores each page that is worth a request."""

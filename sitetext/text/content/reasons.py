@@ -1,0 +1,69 @@
+"""Gives each block of a page the reason why it goes, if it does."""
+
+from collections.abc import Iterator
+from itertools import repeat
+
+from sitetext.settings.declared import Cleaning
+from sitetext.text.content.choice import main_content
+from sitetext.text.content.model import shipped_model
+from sitetext.text.html.blocks import FALLBACK, HIDDEN, REMOVED, SELECTED, UNSEEN, Block, Layout
+
+_PROSE_LENGTH = 60
+# Less than this in noscript is a plea to turn scripts on, not the page.
+_LEAST_FALLBACK_PROSE = 400
+_UNSEEN_TO_SEEN = 5
+
+
+def judge(layout: Layout, rules: Cleaning) -> Iterator[tuple[Block, str]]:
+    """Each block in order, with "" if it is content, else a reason that names a setting."""
+    reasons = _reasons_by_state(layout, bool(rules.content))
+    states = [layout.boxes[block.box].state for block in layout.blocks]
+    candidates = [b for b, state in zip(layout.blocks, states, strict=True) if not reasons[state]]
+    choose = rules.main_content_only and not rules.content and len(layout.boxes) > 1
+    chosen = iter(main_content(layout, candidates, shipped_model())) if choose else repeat(True)
+    for block, state in zip(layout.blocks, states, strict=True):
+        if reasons[state] or next(chosen):
+            yield block, reasons[state]
+        else:
+            yield block, "not main content (MAIN_CONTENT_ONLY, or a `content` selector)"
+
+
+def shown_blocks(layout: Layout) -> list[Block]:
+    """What a reader sees, menus included."""
+    unseen = unseen_states(layout)
+    return [block for block in layout.blocks if not layout.boxes[block.box].state & unseen]
+
+
+def unseen_states(layout: Layout) -> int:
+    """The states that hide a block on this page.
+
+    Where nearly all prose is hidden or in noscript, a script would have shown it.
+    """
+    prose = dict.fromkeys((0, HIDDEN, FALLBACK, UNSEEN), 0)
+    for block in layout.blocks:
+        length = len(block.text) - block.linked
+        if length >= _PROSE_LENGTH:
+            prose[layout.boxes[block.box].state & UNSEEN] += length
+    seen = prose[0]
+    if prose[FALLBACK] > max(_LEAST_FALLBACK_PROSE, _UNSEEN_TO_SEEN * seen):
+        return HIDDEN
+    if prose[HIDDEN] > max(_LEAST_FALLBACK_PROSE, 2 * _UNSEEN_TO_SEEN * seen):
+        return FALLBACK
+    return UNSEEN
+
+
+def _reasons_by_state(layout: Layout, has_selector: bool) -> dict[int, str]:
+    unseen = unseen_states(layout)
+    return {
+        state: _reason(state, unseen, has_selector) for state in {box.state for box in layout.boxes}
+    }
+
+
+def _reason(state: int, unseen: int, has_selector: bool) -> str:
+    if state & REMOVED:
+        return "matches a `remove` selector"
+    if has_selector and not state & SELECTED:
+        return "outside the `content` selector"
+    if state & unseen:
+        return "hidden, or part of a control (a `content` selector can name it)"
+    return ""

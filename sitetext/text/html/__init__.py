@@ -1,0 +1,1 @@
+"""Bytes to blocks: what a reader of the page sees."""

@@ -1,0 +1,1 @@
+"""What is cut out of a paragraph, and which characters are replaced."""

@@ -1,0 +1,47 @@
+import random
+
+import pytest
+
+from sitetext.loaders.numbers import Unclear, read_number
+
+
+@pytest.mark.parametrize(
+    "text, number",
+    [
+        ("1 250 000 ₽", 1_250_000),
+        ("1\u00a0250\u202f000 руб.", 1_250_000),
+        ("1,250.50", 1250.5),
+        ("1.250,50", 1250.5),
+        ("$1,250", 1250),
+        ("12.500 €", 12_500),
+        ("0.125", 0.125),
+        ("-5", -5),
+        ("−5 °C", -5),
+        ("Цена - 500", 500),
+        ("1,2 млн ₽", 1_200_000),
+        ("1 млн 250 тыс", 1_250_000),
+        ("2,5 milioane de lei", 2_500_000),
+        ("$15k", 15_000),
+        ("54,3 м2", 54.3),
+        ("договорная", None),
+    ],
+)
+def test_numbers_as_sites_write_them(text, number):
+    assert read_number(text) == number
+
+
+@pytest.mark.parametrize(
+    "text", ["100-200", "1 200 ₽ 990 ₽", "1.250", "31.12.2026", "A4", "1½", "2к квартира", "12 34"]
+)
+def test_a_doubtful_number_is_not_read(text):
+    with pytest.raises(Unclear):
+        read_number(text)
+
+
+def test_any_grouping_gives_the_number_back():
+    chance = random.Random(1)
+    for _ in range(500):
+        number = chance.randint(-(10 ** chance.randint(1, 11)), 10**11) / 100
+        group, decimal = chance.choice([",.", ".,", " ,", " .", "'."])
+        text = f"{number:,.2f}".translate({ord(","): group, ord("."): decimal})
+        assert read_number(text) == read_number(text, decimal) == number, text
