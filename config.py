@@ -84,6 +84,14 @@ PROXY = None
 # Разрешить ссылки на localhost и в локальную сеть. Сайту из SITES это не требуется.
 ALLOW_PRIVATE_ADDRESSES = False
 
+# A PEM file with more certificate authorities to trust: "russian_trusted_root_ca.pem".
+# Файл PEM с дополнительными корневыми сертификатами, например Минцифры.
+CA_FILE = None
+
+# Skip sign-in, edit and print links, and kinds of address that keep bringing no text.
+# Пропускать ссылки входа, правки и печати, а также виды адресов, которые не дают текста.
+SKIP_SERVICE_PAGES = True
+
 # Sites crawled side by side.
 # Сколько сайтов обходить одновременно.
 PARALLEL_SITES = 1
@@ -94,12 +102,24 @@ PARALLEL_SITES = 1
 # Если сервер сообщает неверную кодировку: "utf-8", "windows-1251".
 ENCODING = None
 
+# Words and phrases that drop their whole paragraph; * takes any ending: ["sponsor*"].
+# Слова и фразы, с которыми отбрасывается весь абзац; * - любое окончание: ["реклам*"].
+STOP_PARAGRAPHS = []
+
+# Write only these languages: ["ru", "ro"]. Needs: make install EXTRAS=languages
+# Записывать только эти языки: ["ru", "ro"]. Нужна команда make install EXTRAS=languages
+LANGUAGES = []
+
+# Keep blocks of program code.
+# Оставлять блоки программного кода.
+KEEP_CODE = True
+
 # Leave out menus, banners and footers.
 # Отбрасывать меню, баннеры и подвалы страниц.
 MAIN_CONTENT_ONLY = True
 
-# Cut out URLs, e-mail addresses and site names.
-# Вырезать ссылки, адреса почты и имена сайтов.
+# Cut out URLs, e-mail addresses and site names. "sentence" drops their whole sentence.
+# Вырезать ссылки, адреса почты и имена сайтов. "sentence" убирает всё предложение с ними.
 REMOVE_SITE_NAMES = True
 
 # Turn typographic quotes, dashes and the ellipsis into plain ones.
@@ -119,6 +139,10 @@ JSONL_FILE = None
 # A site that was finished more recently than this is taken from the store.
 # Сайт, обойдённый меньше стольких часов назад, берётся из хранилища.
 EVERY_HOURS = 0
+
+# Above 0, unchanged pages are asked for less and less often, but once in this many days.
+# Если больше 0, неизменные страницы запрашиваются всё реже, но хотя бы раз за столько дней.
+RECHECK_DAYS = 0
 
 # Pause after this long; the next run goes on from there.
 # Остановиться через столько минут; следующий запуск продолжит с того же места.

@@ -95,7 +95,7 @@ def _read(body: bytes, content_type: str, url: str, rules: Cleaning) -> _Page:
     if is_garbled(text):
         problem = f"read as {encoding}, it comes out as replacement marks: set ENCODING"
     elif rules.content and not any(box.state & SELECTED for box in layout.boxes):
-        problem = f"the `content` selector {rules.content!r} matched nothing"
+        problem = f"the `content` selector {', '.join(rules.content)!r} matched nothing"
     return _Page(layout, links, text, problem)
 
 
@@ -103,7 +103,7 @@ def _paragraphs(page: _Page, rules: Cleaning) -> Iterator[_Paragraph]:
     """Blocks that only empty lines part are judged one by one, but written as one paragraph."""
     run: list[Block] = []
     run_reason = ""
-    for block, reason in judge(page.layout, rules):
+    for block, reason, _ in judge(page.layout, rules):
         reason = page.problem or reason
         if run and not (block.continues and reason == run_reason):
             yield _Paragraph("\n".join([part.text for part in run]), run[0], run_reason)

@@ -15,7 +15,7 @@ FOLDS = 5
 
 
 def choose(pages: Sequence[Page], model: Model) -> list[Result]:
-    return [(page, main_content(page.layout, page.blocks, model)) for page in pages]
+    return [(page, main_content(page.layout, page.blocks, model).kept) for page in pages]
 
 
 def cross_validate(pages: Sequence[Page], examples: Sequence[Example]) -> Iterator[Result]:

@@ -6,8 +6,16 @@ from importlib.util import find_spec
 
 # Each extra's modules, and the packages that bring them.
 EXTRAS = {
-    "records": {"anyascii": "anyascii", "rapidfuzz": "rapidfuzz"},
-    "words": {"hunspell": "chunspell", "sentencex": "sentencex"},
+    "records": {"anyascii": "anyascii", "jmespath": "jmespath", "rapidfuzz": "rapidfuzz"},
+    "words": {
+        "hunspell": "chunspell",
+        "pycld2": "pycld2",
+        "pymorphy3": "pymorphy3",
+        "sentencex": "sentencex",
+        "simplemma": "simplemma",
+    },
+    "languages": {"pycld2": "pycld2"},
+    "warc": {"warcio": "warcio"},
     "panel": {"flask": "flask", "waitress": "waitress"},
 }
 

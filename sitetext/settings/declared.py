@@ -39,7 +39,10 @@ class Fetching:
     obey_robots: bool = setting(read.flag, True)
     proxy: str | None = setting(read.optional(read.web_address), None, vital=True)
     allow_private_addresses: bool = setting(read.flag, False)
+    ca_file: Path | None = setting(read.optional(read.file_path), None)
     every_hours: float = setting(read.number(0, 100_000), 0.0)
+    recheck_days: float = setting(read.number(0, 100_000), 0.0)
+    skip_service_pages: bool = setting(read.flag, True)
     headers: Pairs = setting(read.pairs, (), secret=True, site_only=True)
     cookies: Pairs = setting(read.pairs, (), secret=True, site_only=True)
 
@@ -48,13 +51,17 @@ class Fetching:
 class Cleaning:
     min_line_length: int = setting(read.whole(0, 100_000), 40)
     stop_words: tuple[str, ...] = setting(read.words, ())
+    stop_paragraphs: tuple[str, ...] = setting(read.words, ())
+    languages: tuple[str, ...] = setting(read.several(read.language_code), ())
+    keep_code: bool = setting(read.flag, True)
     encoding: str | None = setting(read.optional(read.page_encoding), None)
     main_content_only: bool = setting(read.flag, True)
-    remove_site_names: bool = setting(read.flag, True)
+    remove_site_names: bool | str = setting(read.flag_or("sentence"), True)
     ascii_punctuation: bool = setting(read.flag, True)
     drop_repeats: bool = setting(read.flag, True)
-    content: str | None = setting(read.optional(read.selector), None, site_only=True)
-    remove: tuple[str, ...] = setting(read.several(read.selector), (), site_only=True)
+    content: tuple[str, ...] = setting(read.selectors, (), site_only=True)
+    keep: tuple[str, ...] = setting(read.selectors, (), site_only=True)
+    remove: tuple[str, ...] = setting(read.selectors, (), site_only=True)
 
 
 @dataclass(frozen=True)
@@ -66,7 +73,9 @@ class Site:
     below_start: bool = setting(read.flag, True)
     include: tuple[str, ...] = setting(read.several(read.pattern), ())
     exclude: tuple[str, ...] = setting(read.several(read.pattern), ())
+    hosts: tuple[str, ...] = setting(read.several(read.host), ())
     sitemap: bool = setting(read.flag, False)
+    feeds: bool = setting(read.flag, False)
     fetching: Fetching = Fetching()
     cleaning: Cleaning = Cleaning()
     label: str = ""  # what logs call it

@@ -27,6 +27,16 @@ def flag(value: object) -> bool:
     return _FLAGS[word]
 
 
+def flag_or(word: str) -> Reader[bool | str]:
+    def read(value: object) -> bool | str:
+        try:
+            return word if str(value).strip().lower() == word else flag(value)
+        except ValueError:
+            raise ValueError(f'True, False or "{word}"') from None
+
+    return read
+
+
 def _as_float(value: object) -> float:
     """NaN, which fails every range test, for whatever is not a number."""
     try:
@@ -99,6 +109,23 @@ def web_address(value: object) -> str:
     raise ValueError("a valid address that starts with http:// or https://")
 
 
+def host(value: object) -> str:
+    """A whole address stands for its host."""
+    name = text(value)
+    try:
+        return URL(name if "://" in name else f"http://{name}").hostname.strip("[]").rstrip(".")
+    except ValueError:
+        raise ValueError('a host name such as "blog.example.com"') from None
+
+
+def language_code(value: object) -> str:
+    """Without its region: "ro-MD" is "ro"."""
+    found = re.fullmatch(r"([a-z]{2,3})(?:[-_]\w+)?", text(value).lower())
+    if not found:
+        raise ValueError('a language code such as "ru" or "ro"')
+    return found[1]
+
+
 def page_encoding(value: object) -> str:
     from w3lib.encoding import http_content_type_encoding
 
@@ -136,6 +163,10 @@ def selector(value: object) -> str:
     except ValueError as error:
         raise ValueError(f"a CSS or XPath selector ({error})") from None
     return found
+
+
+def selectors(value: object) -> tuple[str, ...]:
+    return several(selector)(value or None)
 
 
 def function(value: object) -> Callable[..., object]:

@@ -68,8 +68,8 @@ def test_length_is_judged_after_removals_and_by_the_whole_paragraph():
 def test_selectors_overrule_the_choice():
     html = "<nav id=n>Menu <i>new</i></nav><p>Text"
     for content, remove in (("#n", "i"), ("//nav", "(//i)[1]")):
-        assert chosen(html, min_line_length=0, content=content, remove=(remove,)) == ["Menu"]
-    assert "matched nothing" in parse(html, content="article").problem
+        assert chosen(html, min_line_length=0, content=(content,), remove=(remove,)) == ["Menu"]
+    assert "matched nothing" in parse(html, content=("article",)).problem
 
 
 def test_encodings():

@@ -7,6 +7,7 @@ body's prose, or a short page's plain text, stays unless its elements are named 
 
 from itertools import accumulate
 from operator import mul
+from typing import NamedTuple
 
 from sitetext.text.content.features import Measures
 from sitetext.text.content.frame import frame_of
@@ -23,11 +24,19 @@ _LITTLE_PROSE = 1000  # characters
 _MOST_MEASURED = 100_000  # blocks or boxes; measuring each takes about 0.5 KB of memory
 
 
-def main_content(layout: Layout, blocks: list[Block], model: Model) -> list[bool]:
+class Choice(NamedTuple):
+    """For each block: whether it is content, and the model's chance that it is."""
+
+    kept: list[bool]
+    chances: list[float]
+
+
+def main_content(layout: Layout, blocks: list[Block], model: Model) -> Choice:
     if not blocks:
-        return []
+        return Choice([], [])
     if max(len(blocks), len(layout.boxes)) > _MOST_MEASURED:
-        return [2 * block.linked < len(block.text) for block in blocks]
+        kept = [2 * block.linked < len(block.text) for block in blocks]
+        return Choice(kept, list(map(float, kept)))
     page = Measures(layout, blocks)
     hints = model.hints.columns(page)
     chances = model.chances(page, hints)
@@ -38,7 +47,7 @@ def main_content(layout: Layout, blocks: list[Block], model: Model) -> list[bool
     kept = [chance >= cutoff for chance in chances]
     for number in _likely_prose(page, kept, chances, list(hints["worst_hint"])):
         kept[number] = True
-    return kept
+    return Choice(kept, chances)
 
 
 def _cutoff(chances: list[float], lengths: list[float]) -> float:

@@ -8,24 +8,29 @@ from sitetext.text.content.choice import main_content
 from sitetext.text.content.model import shipped_model
 from sitetext.text.html.blocks import FALLBACK, HIDDEN, REMOVED, SELECTED, UNSEEN, Block, Layout
 
+NOT_MAIN_CONTENT = "not main content (MAIN_CONTENT_ONLY, or a `content` selector)"
+
 _PROSE_LENGTH = 60
 # Less than this in noscript is a plea to turn scripts on, not the page.
 _LEAST_FALLBACK_PROSE = 400
 _UNSEEN_TO_SEEN = 5
 
 
-def judge(layout: Layout, rules: Cleaning) -> Iterator[tuple[Block, str]]:
-    """Each block in order, with "" if it is content, else a reason that names a setting."""
+def judge(layout: Layout, rules: Cleaning) -> Iterator[tuple[Block, str, float]]:
+    """Each block in order, why it is not content (or ""), and its chance of being content."""
     reasons = _reasons_by_state(layout, bool(rules.content))
     states = [layout.boxes[block.box].state for block in layout.blocks]
     candidates = [b for b, state in zip(layout.blocks, states, strict=True) if not reasons[state]]
     choose = rules.main_content_only and not rules.content and len(layout.boxes) > 1
-    chosen = iter(main_content(layout, candidates, shipped_model())) if choose else repeat(True)
+    chosen: Iterator[tuple[bool, float]] = repeat((True, 1.0))
+    if choose:
+        chosen = zip(*main_content(layout, candidates, shipped_model()), strict=True)
     for block, state in zip(layout.blocks, states, strict=True):
-        if reasons[state] or next(chosen):
-            yield block, reasons[state]
+        if reasons[state]:
+            yield block, reasons[state], 0.0
         else:
-            yield block, "not main content (MAIN_CONTENT_ONLY, or a `content` selector)"
+            is_kept, chance = next(chosen)
+            yield block, "" if is_kept else NOT_MAIN_CONTENT, chance
 
 
 def shown_blocks(layout: Layout) -> list[Block]:

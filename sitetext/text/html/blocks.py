@@ -37,6 +37,7 @@ class Block:
     box: int  # an index into Layout.boxes
     linked: int  # how many of its characters are in links
     continues: bool  # only an empty line parts it from the previous block
+    last_link: tuple[str, str] = ("", "")  # its href and its label
 
 
 @dataclass(slots=True)

@@ -30,7 +30,7 @@ SILENT_TAGS = words(
 )
 # Not text either, unless the page has nothing else: one left unclosed swallows the whole page.
 FALLBACK_TAGS = words("noscript noframes object button label legend")
-LINK_TAGS = words("area frame iframe base meta")
+LINK_TAGS = words("area frame iframe base link meta")
 
 _HIDING_STYLE = re.compile(
     r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)"

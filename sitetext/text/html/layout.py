@@ -14,7 +14,7 @@ _EMPTY_LINE = re.compile(r"\n\s*\n")
 
 
 def read_html(
-    source: str, content: str | None = None, remove: Sequence[str] = ()
+    source: str, content: Sequence[str] = (), remove: Sequence[str] = ()
 ) -> tuple[Layout, RawLinks]:
     """Boxes that the selectors match get the state SELECTED or REMOVED."""
     reader = BlockReader()
@@ -38,9 +38,11 @@ class _Marker:
     """Stands between the parser and the reader, and points out the selectors' matches."""
 
     def __init__(
-        self, reader: BlockReader, document: Document, content: str | None, remove: Sequence[str]
+        self, reader: BlockReader, document: Document, content: Sequence[str], remove: Sequence[str]
     ) -> None:
-        self._states = dict.fromkeys(document.positions(content) if content else (), SELECTED)
+        self._states: dict[int, int] = {}
+        for selector in content:
+            self._states |= dict.fromkeys(document.positions(selector), SELECTED)
         for selector in remove:
             self._states |= dict.fromkeys(document.positions(selector), REMOVED)
         self._reader = reader

@@ -11,6 +11,7 @@ _NOFOLLOW = re.compile(r"(?:^|[\s,;])(?:nofollow|none)\b", re.IGNORECASE)
 @dataclass(slots=True)
 class RawLinks:
     hrefs: list[str] = field(default_factory=list)
+    labels: dict[str, str] = field(default_factory=dict)  # by href
     base: str | None = None
     nofollow: bool = False
 
@@ -21,6 +22,8 @@ class RawLinks:
         elif tag == "base":
             if self.base is None:
                 self.base = attributes.get("href")
+        elif tag == "link":
+            return
         elif href := attributes.get("src" if tag.endswith("frame") else "href"):
             self.hrefs.append(href)
 

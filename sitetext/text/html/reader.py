@@ -54,6 +54,8 @@ class BlockReader:
         self._line_from: int | None = None
         self._in_code = self._continues = False
         self._linked = self._linked_before_sup = 0
+        self._href = ""  # of the open link
+        self._last_link = ("", "")  # of the block being read
 
     def start(self, tag: str, attributes: Attributes) -> None:
         if self._silent_from is not None:
@@ -164,9 +166,10 @@ class BlockReader:
     def _open_link(self, tag: str, attributes: Attributes) -> Closer:
         if "href" not in attributes:
             return None
-        self.links.hrefs.append(attributes["href"])
+        self.links.note(tag, attributes)
         if self._link_from is not None:
             return None
+        self._href = attributes["href"]
         self._link_from = len(self._parts)
         return BlockReader._close_link
 
@@ -175,6 +178,8 @@ class BlockReader:
         if text in _PERMALINK_SIGNS:
             del self._parts[self._link_from :]
         elif text:
+            self.links.labels[self._href] = text
+            self._last_link = (self._href, text)
             self._linked += len(text) if "  " not in text else len(" ".join(text.split()))
         self._link_from = None
 
@@ -225,7 +230,8 @@ class BlockReader:
         del self._parts[self._block_from :]
         if not raw.isspace() and (text := self._lines_of(raw)).strip(_NOTHING):
             linked = min(self._linked, len(text))
-            self.layout.blocks.append(Block(text, self._box, linked, self._continues))
+            link = self._last_link if linked else ("", "")
+            self.layout.blocks.append(Block(text, self._box, linked, self._continues, link))
             self._linked = 0
         self._sup_from = self._line_from = None
         self._continues = False
