@@ -11,13 +11,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from sitetext.base.urls import resolve_links
+from sitetext.base.urls import LinkResolver
 from sitetext.settings.declared import Cleaning
-from sitetext.text.content.reasons import judge, shown_blocks
-from sitetext.text.html.blocks import SELECTED, Block, Layout, without_code_edges
+from sitetext.text.candidates import Paragraph, Places, paragraphs
+from sitetext.text.content.reasons import NOT_MAIN_CONTENT, judge, shown_blocks
+from sitetext.text.html.blocks import SELECTED, Layout, without_code_edges
 from sitetext.text.html.decode import decode, is_binary, is_garbled
 from sitetext.text.html.layout import read_html, read_plain_text
-from sitetext.text.page import BlockDecision, ParsedPage
+from sitetext.text.html.links import RawLinks, resolve_links
+from sitetext.text.page import BlockDecision, Candidate, ParsedPage
 from sitetext.text.scrub.characters import ascii_punctuation, visible
 from sitetext.text.scrub.leaks import without_leaks
 from sitetext.text.scrub.sitenames import SiteNames
@@ -26,28 +28,24 @@ from sitetext.text.scrub.stopwords import stop_words_for
 
 class _Page(NamedTuple):
     layout: Layout
-    links: list[str]
+    links: RawLinks
+    resolve: LinkResolver
     visible_text: str = ""
     problem: str = ""
-
-
-class _Paragraph(NamedTuple):
-    text: str
-    first_block: Block
-    dropped_by: str
 
 
 def parse(body: bytes, content_type: str, url: str, rules: Cleaning) -> ParsedPage:
     """The page's content and links. Punctuation, stop words and short paragraphs are untouched."""
     page = _read(body, content_type, url, rules)
-    names = SiteNames(url, page.links) if rules.remove_site_names else None
-    kept = (text for text, _, dropped_by in _paragraphs(page, rules) if not dropped_by)
+    links, relations = resolve_links(page.links, page.resolve)
+    names = SiteNames(url, links) if rules.remove_site_names else None
     return ParsedPage(
         title="".join(_scrub([page.layout.title], None)),
-        paragraphs=list(_scrub(kept, names)),
-        links=page.links,
+        candidates=list(_candidates(page, rules, names)),
+        links=links,
         visible_digest=_digest(page.visible_text),
         problem=page.problem,
+        relations=relations,
     )
 
 
@@ -64,9 +62,13 @@ def polish(paragraphs: Iterable[str], rules: Cleaning) -> Iterator[str]:
 def explain(body: bytes, content_type: str, url: str, rules: Cleaning) -> list[BlockDecision]:
     """Every block of the page: as it is written, or as it was found and why it is not."""
     page = _read(body, content_type, url, rules)
-    names = SiteNames(url, page.links) if rules.remove_site_names else None
+    names = (
+        SiteNames(url, resolve_links(page.links, page.resolve)[0])
+        if rules.remove_site_names
+        else None
+    )
     verdicts = []
-    for raw, block, dropped_by in _paragraphs(page, rules):
+    for raw, block, dropped_by, *_ in _paragraphs(page, rules):
         scrubbed = list(_scrub([raw], names))
         written = "" if dropped_by else "".join(polish(scrubbed, rules))
         if not written and not dropped_by:
@@ -78,40 +80,49 @@ def explain(body: bytes, content_type: str, url: str, rules: Cleaning) -> list[B
 
 def _read(body: bytes, content_type: str, url: str, rules: Cleaning) -> _Page:
     encoding, source = decode(body, content_type, url, rules.encoding)
+    unread = _Page(Layout(), RawLinks(), LinkResolver(url))
     if is_binary(source):
-        return _Page(Layout(), [], problem="it is binary data, or text that needs ENCODING set")
-    links: list[str] = []
+        return unread._replace(problem="it is binary data, or text that needs ENCODING set")
     if content_type.strip().lower().startswith("text/plain"):
-        layout = read_plain_text(source)
+        layout, links = read_plain_text(source), RawLinks()
     else:
         try:
-            layout, found = read_html(source, rules.content, rules.remove)
+            layout, links = read_html(source, rules.content, rules.remove)
         except ValueError as error:
-            return _Page(Layout(), [], problem=f"a `content` or `remove` selector is {error}")
-        if not found.nofollow:
-            links = resolve_links(found.hrefs, url, found.base, encoding)
+            return unread._replace(problem=f"a `content` or `remove` selector is {error}")
     text = "\n".join([block.text for block in shown_blocks(layout)])
     problem = ""
     if is_garbled(text):
         problem = f"read as {encoding}, it comes out as replacement marks: set ENCODING"
     elif rules.content and not any(box.state & SELECTED for box in layout.boxes):
         problem = f"the `content` selector {', '.join(rules.content)!r} matched nothing"
-    return _Page(layout, links, text, problem)
+    return _Page(layout, links, LinkResolver(url, links.base, encoding), text, problem)
 
 
-def _paragraphs(page: _Page, rules: Cleaning) -> Iterator[_Paragraph]:
-    """Blocks that only empty lines part are judged one by one, but written as one paragraph."""
-    run: list[Block] = []
-    run_reason = ""
-    for block, reason, _ in judge(page.layout, rules):
-        reason = page.problem or reason
-        if run and not (block.continues and reason == run_reason):
-            yield _Paragraph("\n".join([part.text for part in run]), run[0], run_reason)
-            run = []
-        run.append(block)
-        run_reason = reason
-    if run:
-        yield _Paragraph("\n".join([part.text for part in run]), run[0], run_reason)
+def _paragraphs(page: _Page, rules: Cleaning) -> Iterator[Paragraph]:
+    judged = judge(page.layout, rules)
+    if page.problem:
+        judged = ((block, page.problem, 0.0) for block, _, _ in judged)
+    return paragraphs(judged, page.layout.boxes)
+
+
+def _candidates(page: _Page, rules: Cleaning, names: SiteNames | None) -> Iterator[Candidate]:
+    """The content, and the prose that the model dropped, which other pages may speak for."""
+    boxes, places = page.layout.boxes, Places(page.layout.boxes)
+    for paragraph in _paragraphs(page, rules):
+        raw, block, dropped_by, chance, linked, source, label = paragraph
+        if not dropped_by or (dropped_by == NOT_MAIN_CONTENT and paragraph.is_prose):
+            for text in _scrub([raw], names):
+                yield Candidate(
+                    text,
+                    kept=not dropped_by,
+                    chance=round(chance, 3),
+                    place=places.of(block.box),
+                    tag=boxes[block.box].tag,
+                    link_share=round(linked / len(raw), 2) if linked else 0,
+                    source=(source and page.resolve(source)) or "",
+                    last_label=label,
+                )
 
 
 def _scrub(texts: Iterable[str], names: SiteNames | None) -> Iterator[str]:

@@ -27,6 +27,10 @@ class OtherVersion(sqlite3.OperationalError):
     """The file is healthy, but in another format than today's. It must be left as it is."""
 
 
+class OlderVersion(OtherVersion):
+    """A reader came before the run that will migrate the file."""
+
+
 class Database:
     """One SQLite file. Outside transaction(), each statement commits.
 
@@ -193,7 +197,7 @@ class Database:
                 f" reads up to {wanted}). It is left as it is: install that version again."
             )
         if found < wanted:
-            raise OtherVersion(f"{self.path} is in an older format, which the next run upgrades.")
+            raise OlderVersion(f"{self.path} is in an older format, which the next run upgrades.")
 
     def _explained(self, error: sqlite3.DatabaseError) -> sqlite3.DatabaseError:
         """An SQL error, a full disk or a busy file is not damage: the file must stay."""

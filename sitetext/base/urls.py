@@ -3,7 +3,6 @@
 import ipaddress
 import re
 from collections import Counter
-from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote, urlsplit
@@ -39,22 +38,22 @@ _NOT_A_PAGE = re.compile(
 )
 
 
-def resolve_links(
-    hrefs: Iterable[str], page_url: str, base: str | None, encoding: str
-) -> list[str]:
-    """The distinct web addresses that a page links to, in document order."""
-    start = (absolute(base, page_url) if base else None) or page_url
-    # Most links differ only in their fragments, and joining is the costly step.
-    distinct = dict.fromkeys(href.partition("#")[0] for href in hrefs)
-    folder = start.partition("?")[0].rpartition("/")[0] + "/"
-    joined = (
-        _cached_link(href, folder, encoding)
-        if _PATH.fullmatch(href)
-        else _link(href, start, encoding)
-        for href in distinct
-        if href
-    )
-    return list(dict.fromkeys(filter(None, joined)))
+class LinkResolver:
+    """Turns the hrefs of one page into canonical web addresses, or None."""
+
+    def __init__(self, page_url: str, base: str | None = None, encoding: str = "utf-8") -> None:
+        start = absolute(base, page_url) if base else None
+        self._start = start if start and len(start) <= LONGEST_URL else page_url
+        self._folder = self._start.partition("?")[0].rpartition("/")[0] + "/"
+        self._encoding = encoding
+
+    def __call__(self, href: str) -> str | None:
+        href = href.partition("#")[0]
+        if not href or len(href) > 3 * LONGEST_URL:
+            return None
+        if _PATH.fullmatch(href):
+            return _cached_link(href, self._folder, self._encoding)
+        return _link(href, self._start, self._encoding)
 
 
 def _link(href: str, base: str, encoding: str) -> str | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sitetext.base.database import Damaged, Database
 from sitetext.base.digest import digest
 from sitetext.fetch.messages import Request, Response
-from sitetext.text.page import ParsedPage
+from sitetext.text.page import Candidate, ParsedPage
 
 MB = 1024 * 1024
 PAGE_COLUMNS = """pages.id, pages.url, status, content_type, etag, last_modified, location, digest,
@@ -130,7 +130,13 @@ class Store(Database):
             return None
         title, paragraphs, links, visible_digest, problem = row
         paragraph_list = paragraphs.split("\n\n") if paragraphs else []
-        return ParsedPage(title, paragraph_list, links.split(), visible_digest, problem)
+        return ParsedPage(
+            title,
+            [Candidate(text) for text in paragraph_list],
+            links.split(),
+            visible_digest,
+            problem,
+        )
 
     def rules_used(self, page: StoredResponse) -> list[str]:
         """The fingerprints under which a page has a cleaned text, the latest first."""

@@ -3,12 +3,12 @@ import random
 import pytest
 
 from sitetext.base.urls import (
+    LinkResolver,
     absolute,
     canonical,
     may_be_a_page,
     readable,
     registered_domain,
-    resolve_links,
 )
 from sitetext.fetch.addresses import is_public
 from sitetext.fetch.messages import FetchError
@@ -35,11 +35,11 @@ from sitetext.site.gather.scope import Scope
     ],
 )
 def test_one_spelling_for_each_page(href, wanted):
-    assert resolve_links([href], "http://example.com/a/", None, "utf-8") == [wanted] * bool(wanted)
+    assert LinkResolver("http://example.com/a/")(href) == (wanted or None)
 
 
 def test_a_query_is_sent_in_the_charset_of_its_page():
-    links = resolve_links(["/я?q=я"], "http://example.com/", None, "cp1251")
+    links = [LinkResolver("http://example.com/", None, "cp1251")("/я?q=я")]
     assert links == ["http://example.com/%D1%8F?q=%FF"]
     assert readable(links[0]) == "http://example.com/я?q=%FF"
 
@@ -128,4 +128,4 @@ def test_a_link_leads_to_the_same_place_whatever_page_came_before():
         href = "".join(chance.choices(parts, k=chance.randint(1, 4)))
         page = f"http://example.com/{chance.choice(['', 'p', 'd/', 'd/p', 'd/p?to=/e/', '?q'])}"
         url = absolute(href, page)
-        assert resolve_links([href], page, None, "utf-8") == ([canonical(url)] if url else [])
+        assert LinkResolver(page)(href) == (canonical(url) if url else None)

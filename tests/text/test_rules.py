@@ -89,7 +89,7 @@ def test_links():
     )
     paths = ("b/r", "b/a", "b/i", "m")
     assert parse(html).links == [f"http://example.com/{path}" for path in paths]
-    assert parse(f"<meta name=robots content=NOFOLLOW>{html}").links == []
+    assert parse(f"<meta name=robots content=NOFOLLOW>{html}").relations.nofollow
 
 
 def test_each_dropped_block_names_its_cause():

@@ -1,11 +1,11 @@
 """Reads the addresses out of robots.txt and sitemaps. They are stored as a page's links are."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from lxml import etree
 
-from sitetext.base.urls import resolve_links
+from sitetext.base.urls import LinkResolver
 from sitetext.fetch.robots import parse_rules
 from sitetext.text.page import ParsedPage
 
@@ -15,10 +15,12 @@ MOST_BYTES, MOST_URLS = 50 * 1024 * 1024, 50_000
 CHUNK_BYTES = 65536
 
 
+def resolve_links(hrefs: Iterable[str], url: str) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(LinkResolver(url), hrefs))))
+
+
 def sitemaps_in_robots(body: bytes, _content_type: str, url: str) -> ParsedPage:
-    return ParsedPage(
-        INDEX, [], resolve_links(parse_rules(body).sitemaps, url, None, "utf-8"), "", ""
-    )
+    return ParsedPage(INDEX, [], resolve_links(parse_rules(body).sitemaps, url), "", "")
 
 
 def parse_sitemap(body: bytes, _content_type: str, url: str) -> ParsedPage:
@@ -36,7 +38,7 @@ def parse_sitemap(body: bytes, _content_type: str, url: str) -> ParsedPage:
                 element.clear()
         if len(found) >= MOST_URLS:
             break
-    links = resolve_links(found[:MOST_URLS], url, None, "utf-8")
+    links = resolve_links(found[:MOST_URLS], url)
     problem = "" if links else "the sitemap lists no addresses"
     return ParsedPage(INDEX if kind == "sitemap" else "", [], links, "", problem)
 

@@ -96,6 +96,8 @@ class Walk:
     def _expand(self, node: Node, found: CrawledPage) -> CrawledPage:
         if not found.text:
             return found
+        if found.text.relations.nofollow:
+            return found
         digest = found.text.visible_digest
         if digest and digest == node.linked_from:
             return replace(found, note="repeats the page that links to it; not followed")
@@ -124,7 +126,7 @@ class Walk:
                 seen.update(new)
                 waiting.extend(new)
             else:
-                yield text.links
+                yield list(text.links)
 
     def _get(
         self, request: Request, parser: Parser, bars: RedirectCheck | None = None

@@ -1,37 +1,146 @@
-"""The addresses that a page points to, as its author wrote them."""
+"""The addresses that a page points to, and what its markup says about each."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
-_REFRESH = re.compile(r"\s*+[\d.]++[\s;,]++(?:url\s*+=\s*+)?(.+)", re.IGNORECASE | re.DOTALL)
-_NOFOLLOW = re.compile(r"(?:^|[\s,;])(?:nofollow|none)\b", re.IGNORECASE)
+from sitetext.base.urls import LinkResolver
+from sitetext.text.page import LinkMark, Relations
+
+MOST_LINKS = 50_000
+MOST_LINK_BYTES = 10_000_000
+SOON_SECONDS = 10  # a later refresh leaves time to read the page, so it is not a redirect
+
+_REFRESH = re.compile(r"\s*(\d{1,9})(?:\.\d*)?[\s;,]+(?:url\s*=\s*)?([^\s;,].*)", re.I | re.S)
+_DIRECTIVE = re.compile(r"[\w-]+(?:\s?:\s?[\w-]+)?")
+_FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml")
+_HEADLINE_LENGTH, _HEADLINE_SPACES = 24, 3
+# Only labels that no article would have as its title: "Login" and "Delete" can be either.
+_ACTION_LABEL = re.compile(
+    r"\W{0,3}(?:(?:sign|log) ?(?:out|off)|add to (?:cart|basket|bag|wish ?list|compare)"
+    r"|выйти(?: из \w+)?|разлогиниться|(?:добавить )?в (?:корзину|избранное)|вийти"
+    r"|deconect(?:are|ează-te)|ie[șşs]i(?:re)? din cont|adaug[ăa] [îi]n co[șşs]"
+    r"|abmelden|in den warenkorb|(?:se )?d[ée]connecter|d[ée]connexion|cerrar sesi[óo]n"
+    r"|wyloguj(?: się)?)\W{0,3}(?:[\[(].{1,40}[])])?",
+    re.IGNORECASE,
+)
+_LANGUAGE_LABEL = re.compile(
+    r"ru|ro|en|md|ua|uk|de|fr|es|it|pl|rus|rom|eng|ру|рус|укр|english|rom[âa]n[ăa]|русский"
+    r"|українська|deutsch|français|español|italiano|polski",
+    re.IGNORECASE,
+)
+# Plain numbers, as an enum's operators are too slow for every link of every page.
+_NOFOLLOW, _ACTION, _HEADLINE, _NEXT, _FEED, _ALTERNATE, _LANGUAGE = map(int, LinkMark)
 
 
 @dataclass(slots=True)
 class RawLinks:
+    """A page's links as its author wrote them."""
+
     hrefs: list[str] = field(default_factory=list)
-    labels: dict[str, str] = field(default_factory=dict)  # by href
+    labels: dict[str, str] = field(default_factory=dict)  # this and the next two: by href
+    marks: dict[str, int] = field(default_factory=dict)
+    languages: dict[str, str] = field(default_factory=dict)
     base: str | None = None
-    nofollow: bool = False
+    canonical: str = ""
+    refresh: str = ""
+    robots: set[str] = field(default_factory=set)
 
     def note(self, tag: str, attributes: Mapping[str, str]) -> None:
-        """Takes what an a, area, frame, iframe, base or meta element says about links."""
-        if tag == "meta":
+        """Takes what an a, area, frame, iframe, base, link or meta element says about links."""
+        if tag == "a" or tag == "area":
+            if href := attributes.get("href"):
+                self.hrefs.append(href)
+                if len(attributes) > 1:
+                    self._note_anchor(href, attributes)
+        elif tag == "meta":
             self._note_meta(attributes)
+        elif tag == "link":
+            self._note_relation(attributes.get("href", ""), attributes)
         elif tag == "base":
             if self.base is None:
                 self.base = attributes.get("href")
-        elif tag == "link":
+        elif source := attributes.get("src"):
+            self.hrefs.append(source)
+
+    def _note_anchor(self, href: str, attributes: Mapping[str, str]) -> None:
+        if "rel" in attributes:
+            relations = attributes["rel"].lower()
+            self._mark(href, _NOFOLLOW * ("nofollow" in relations) | _NEXT * ("next" in relations))
+        if attributes.get("data-method", "get").lower() != "get" or "data-confirm" in attributes:
+            self._mark(href, _ACTION)
+
+    def _note_relation(self, href: str, attributes: Mapping[str, str]) -> None:
+        relations = attributes.get("rel", "").lower().split()
+        if not href:
             return
-        elif href := attributes.get("src" if tag.endswith("frame") else "href"):
-            self.hrefs.append(href)
+        if "canonical" in relations:
+            self.canonical = self.canonical or href
+        elif "next" in relations:
+            self._mark(href, _NEXT)
+        elif "hreflang" in attributes and "alternate" in relations:
+            self.languages[href] = attributes["hreflang"].strip().lower().partition("-")[0]
+        elif "alternate" in relations and attributes.get("type", "").lower() in _FEED_TYPES:
+            self._mark(href, _FEED)
+        elif "amphtml" in relations or ("alternate" in relations and "stylesheet" not in relations):
+            self._mark(href, _ALTERNATE)
 
     def _note_meta(self, attributes: Mapping[str, str]) -> None:
         content = attributes.get("content", "")
-        if attributes.get("name", "").strip().lower() == "robots":
-            self.nofollow |= bool(_NOFOLLOW.search(content))
+        if attributes.get("name", "").strip().lower() in ("robots", "sitetext"):
+            self.robots.update(_DIRECTIVE.findall(content[:1000].lower()))
         elif attributes.get("http-equiv", "").strip().lower() == "refresh":
-            refresh = _REFRESH.match(content)
-            if refresh:
-                self.hrefs.append(refresh[1].strip().strip("'\""))
+            seconds, target = read_refresh(content)
+            if target:
+                self.hrefs.append(target)
+                self.refresh = self.refresh or (target if seconds <= SOON_SECONDS else "")
+
+    def _mark(self, href: str, mark: int) -> None:
+        if mark:
+            self.marks[href] = self.marks.get(href, 0) | mark
+
+
+def read_refresh(content: str) -> tuple[int, str]:
+    """The seconds and the address in a Refresh header or meta tag."""
+    found = _REFRESH.match(content[:4000])
+    return (int(found[1]), found[2].strip().strip("'\"")) if found else (0, "")
+
+
+def resolve_links(raw: RawLinks, resolve: LinkResolver) -> tuple[list[str], Relations]:
+    """The distinct web addresses that the page links to, in document order."""
+    following = [href for href, mark in raw.marks.items() if mark & _NEXT]
+    links: dict[str, int] = {}
+    size = 0
+    for href in dict.fromkeys(raw.hrefs + following):
+        if url := resolve(href):
+            mark = raw.marks.get(href, 0) | _mark_of_label(raw.labels.get(href, "")[:100])
+            if url in links:
+                links[url] |= mark
+            elif len(links) < MOST_LINKS and (size := size + len(url)) < MOST_LINK_BYTES:
+                links[url] = mark
+            else:
+                break
+    marks = {url: mark for url, mark in links.items() if mark}
+    copies = [href for href, mark in raw.marks.items() if mark & (_FEED | _ALTERNATE)]
+    for href in copies[:100]:
+        if url := resolve(href):
+            marks[url] = marks.get(url, 0) | raw.marks[href]
+    languages = list(raw.languages.items())[:500]
+    return list(links), Relations(
+        marks,
+        canonical=resolve(raw.canonical) or "",
+        refresh=resolve(raw.refresh) or "",
+        translations={url: code for href, code in languages if (url := resolve(href))},
+        noindex=not raw.robots.isdisjoint(("noindex", "none")),
+        nofollow=not raw.robots.isdisjoint(("nofollow", "none")),
+    )
+
+
+@lru_cache(maxsize=4096)
+def _mark_of_label(label: str) -> int:
+    if _ACTION_LABEL.fullmatch(label):
+        return _ACTION
+    if len(label) >= _HEADLINE_LENGTH:
+        return _HEADLINE if len(label.split()) > _HEADLINE_SPACES else 0
+    return _LANGUAGE if _LANGUAGE_LABEL.fullmatch(label) else 0

@@ -1,0 +1,102 @@
+"""A page's blocks as paragraphs, each with what the rest of its site needs to judge it."""
+
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from sitetext.text.html.blocks import Block, Box
+from sitetext.text.html.elements import HEADINGS
+
+_LEAST_PROSE = 30  # unlinked characters
+_BLOCKS_FROM_HEADLINE = 4  # a teaser's date, author and picture may stand between
+_LONGEST_LABEL = 200
+_DIGITS = re.compile(r"\d+")
+
+
+class Paragraph(NamedTuple):
+    """Blocks that only empty lines part are judged one by one, but written as one paragraph."""
+
+    text: str
+    first_block: Block
+    dropped_by: str
+    chance: float
+    linked: int
+    source: str  # an href; see Candidate
+    last_label: str
+
+    @property
+    def is_prose(self) -> bool:
+        return len(self.text) - self.linked >= max(_LEAST_PROSE, self.linked)
+
+
+def paragraphs(judged: Iterable[tuple[Block, str, float]], boxes: list[Box]) -> Iterator[Paragraph]:
+    """`judged` gives each block with the reason why it goes, and its chance."""
+    last: Paragraph | None = None
+    texts: list[str] = []
+    headline = _Headline()
+    for block, reason, chance in judged:
+        source = headline.above(block, boxes[block.box].tag)
+        href, label = block.last_link if block.linked else ("", "")
+        label = " ".join(label.split()) if len(label) < _LONGEST_LABEL else ""
+        if label and block.text.rstrip(" .…»›→>)]").endswith(label.rstrip(" .…»›→>)]")):
+            source = href
+        else:
+            label = ""
+        if last and block.continues and reason == last.dropped_by:
+            texts.append(block.text)
+            last = last._replace(linked=last.linked + block.linked, last_label=label)
+            continue
+        if last:
+            yield last._replace(text="\n".join(texts)) if len(texts) > 1 else last
+        last = Paragraph(block.text, block, reason, chance, block.linked, source, label)
+        texts = [block.text]
+    if last:
+        yield last._replace(text="\n".join(texts))
+
+
+class _Headline:
+    """Follows a page's blocks, to know which linked headline each of them stands under."""
+
+    def __init__(self) -> None:
+        self._href = ""
+        self._weight = 0  # a heading outweighs any other link, and a long label a short one
+        self._blocks_since = 0
+
+    def above(self, block: Block, tag: str) -> str:
+        self._blocks_since += 1
+        length = len(block.text)
+        if block.linked > 0.8 * length:
+            weight = 1000 if tag in HEADINGS else min(length, 999)
+            if weight >= self._weight or self._blocks_since > _BLOCKS_FROM_HEADLINE:
+                self._href, self._weight, self._blocks_since = block.last_link[0], weight, 0
+        elif tag == "h1":
+            self._href, self._weight, self._blocks_since = "", 1000, 0
+        return self._href
+
+
+class Places:
+    """A digest for each box of the tags and classes that lead to it, numbers left out."""
+
+    def __init__(self, boxes: list[Box]) -> None:
+        self._boxes = boxes
+        self._known = {0: 0}
+
+    def of(self, index: int) -> int:
+        path = []
+        while index not in self._known:
+            path.append(index)
+            index = self._boxes[index].parent
+        place = self._known[index]
+        for index in reversed(path):
+            box = self._boxes[index]
+            place = self._known[index] = zlib.crc32(_name(box.tag, box.classes[:100]), place)
+        return place
+
+
+@lru_cache(maxsize=2048)
+def _name(tag: str, classes: str) -> bytes:
+    """Only the first class: the later ones often name the post's category, or its state."""
+    first = classes.split()[:1] if tag not in ("html", "body") else []
+    return _DIGITS.sub("", " ".join([tag, *first])).encode("utf-8", "replace")
