@@ -1,5 +1,6 @@
 """The word index as a job: index, write the reports, restore."""
 
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import partial
 
@@ -9,14 +10,18 @@ from sitetext.base.wording import count_of
 from sitetext.jobs.context import Context
 from sitetext.jobs.job import Job, Outcome, Report
 from sitetext.settings.declared import Settings
-from sitetext.words.dictionary import dictionary_version
-from sitetext.words.index import FILE_NAME, UNKNOWN, Index
-from sitetext.words.indexing import NAME, Indexer
-from sitetext.words.options import Options, read_options, words_folder
-from sitetext.words.reports import write_reports
-from sitetext.words.restore.folder import restore_files
+from sitetext.store.db import Store
+from sitetext.store.sites import stored_texts
+from sitetext.words.db import lexicon, pages
+from sitetext.words.db.schema import FILE_NAME, WordsDatabase
+from sitetext.words.index.indexer import Indexer, SourcePage
+from sitetext.words.index.reports import write_reports
+from sitetext.words.language.dictionary import dictionary_version
+from sitetext.words.restore.folder import RestoreFolder
+from sitetext.words.restore.restorer import has_model
+from sitetext.words.settings import WordSettings, read_options, words_folder
 
-CACHE_KB = 16_000
+NAME = "words"
 
 
 def make_jobs(settings: Settings) -> tuple[list[Job], list[str]]:
@@ -27,41 +32,65 @@ def make_jobs(settings: Settings) -> tuple[list[Job], list[str]]:
     return [Job(NAME, version, partial(_run, options))], []
 
 
-def _run(options: Options, context: Context) -> Report:
+def _run(options: WordSettings, context: Context) -> Report:
     folder = words_folder(context.settings)
     folder.mkdir(parents=True, exist_ok=True)
-    with closing(Index(folder / FILE_NAME)) as index:
+    with closing(WordsDatabase(folder / FILE_NAME)) as db:
         try:
-            return _work(index.open(), context, options)
+            return _work(db.open(), context, options)
         except Damaged as damage:
-            if damage.path != index.path:
+            if damage.path != db.path:
                 raise
-            aside = index.set_aside()
+            aside = db.set_aside()
             context.log.problem(
                 f"{damage}; it is set aside as {aside.name} and made anew from the stored pages"
             )
-        return _work(index, context, options)
+        return _work(db, context, options)
 
 
-def _work(index: Index, context: Context, options: Options) -> Report:
-    index.run(f"PRAGMA cache_size = -{CACHE_KB}")
-    indexer = Indexer(index, context, options)
-    indexer.update()
-    is_new = write_reports(index, context.settings, options, indexer.step_done)
-    context.log.short(f"{NAME}: {_summary(index, indexer.pages) if is_new else 'nothing new'}")
-    restored = restore_files(index, context, options)
-    if restored:
-        context.log.short(f"{NAME}: diacritics restored in {count_of(restored, 'file')}")
-    outcome = Outcome.PARTLY if context.log.problems else Outcome.OK
-    is_idle = not (is_new or restored or context.log.problems)
+def _work(db: WordsDatabase, context: Context, options: WordSettings) -> Report:
+    settings, log, ledger = context.settings, context.log, context.ledger
+    db.use_large_cache()
+    indexer = Indexer(db, options, context.clock, partial(context.progress, NAME))
+    pages.forget_versions(db, queued := ledger.queued("index"))
+    indexer.count_pages(_source(context.store, [site.name for site in settings.crawled_sites]))
+    for url in queued:
+        ledger.dequeue("index", url)
+    indexer.describe_words(settings.csv_encoding)
+    is_new = write_reports(db, settings, options, indexer.step_done)
+    log.short(f"{NAME}: {_summary(db, indexer.pages) if is_new else 'nothing new'}")
+
+    folder = RestoreFolder(db, options, context.clock, log)
+    if restored := folder.restore_all(settings.csv_encoding):
+        log.short(f"{NAME}: diacritics restored in {count_of(restored, 'file')}")
+    # The panel cannot wait for training: it gets a first model, and asks for more when it is used.
+    if (settings.panel_password and not has_model(db, options)) or ledger.queued("learn"):
+        if options.language.marks:
+            folder.train()
+        ledger.dequeue("learn", "diacritics")
+    outcome = Outcome.PARTLY if log.problems else Outcome.OK
+    is_idle = not (is_new or restored or log.problems)
     return Report(outcome, indexer.pages, indexer.bytes, idle=is_idle)
 
 
-def _summary(index: Index, new_pages: int) -> str:
-    [(pages, words)] = index.all("SELECT count(*), coalesce(sum(words), 0) FROM pages")
-    distinct = index.value("SELECT count(*) FROM words")
-    unknown = index.value(f"SELECT count(*) FROM words WHERE {UNKNOWN}")
+def _source(store: Store, sites: Iterable[str]) -> Iterator[SourcePage]:
+    """All that the index reads from the page store."""
+
+    def read(page: int, parser_version: str) -> list[str] | None:
+        text = store.text(page, parser_version)
+        return list(text.paragraphs) if text else None
+
+    for site in sites:
+        for each in stored_texts(store, site):
+            yield SourcePage(
+                each.url, site, each.version, partial(read, each.page, each.parser_version)
+            )
+
+
+def _summary(db: WordsDatabase, new_pages: int) -> str:
+    all_pages, words, distinct = lexicon.totals(db)
     return (
         f"{count_of(new_pages, 'page')} indexed; {count_of(words, 'word')} on"
-        f" {count_of(pages, 'page')} in all, {distinct} different, {unknown} unknown"
+        f" {count_of(all_pages, 'page')} in all, {distinct} different,"
+        f" {lexicon.count_unknown(db)} unknown"
     )

@@ -12,10 +12,11 @@ from dataclasses import dataclass
 
 from sitetext.jobs.job import JobError
 from sitetext.settings.declared import Settings
-from sitetext.words.examples import Example, UnknownWord, examples_of, unknown_with_examples
-from sitetext.words.index import FILE_NAME, UNKNOWN, Index
-from sitetext.words.options import Options, read_options, words_folder
-from sitetext.words.restore.pieces import Piece
+from sitetext.words.db import lexicon
+from sitetext.words.db.lexicon import Example, UnknownWord, examples_of
+from sitetext.words.db.schema import FILE_NAME, WordsDatabase
+from sitetext.words.restore.restorer import Piece, load_restorer
+from sitetext.words.settings import WordSettings, read_options, words_folder
 
 LONGEST_TEXT = 20_000  # characters for restore_text; longer texts go into the restore folder
 EXAMPLES_SHOWN = 10
@@ -27,6 +28,8 @@ class WordsError(Exception):
 
 @dataclass(frozen=True)
 class Form:
+    """A word as it is written, with its figures."""
+
     word: str
     count: int
     pages: int  # how many pages it is on
@@ -35,6 +38,8 @@ class Form:
 
 @dataclass(frozen=True)
 class Entry:
+    """All that the index has on a word."""
+
     word: str  # what was asked, as the index spells it
     forms: list[Form]  # the word itself first, then by count; none if it was never seen
     examples: list[Example]  # those of the first form first
@@ -44,32 +49,26 @@ def look_up(settings: Settings, word: str) -> Entry:
     """The word's spellings with and without diacritics and, if it is a lexeme, its forms."""
     language = _options(settings).language
     word = language.fold(word.strip().encode(errors="replace").decode())
-    with _reading(settings) as index:
-        if not index:
+    with _reading(settings) as db:
+        if not db:
             return Entry(word, [], [])
-        rows = index.all(
-            "SELECT id, word, count, pages FROM words WHERE word = ?1 OR plain = ?2"
-            " OR id IN (SELECT word FROM lexemes WHERE lexeme = ?1)"
-            " ORDER BY word != ?1, count DESC, word",
-            *(word, language.plain(word)),
-        )
+        rows = lexicon.forms_for(db, word, language.plain(word))
         forms = [
-            Form(form, count, pages, _lexemes(index, word_id))
+            Form(form, count, pages, lexicon.lexemes_of(db, word_id))
             for word_id, form, count, pages in rows
         ]
         ids = [row[0] for row in rows]
-        examples = examples_of(index, ids[:1]) + examples_of(index, ids[1:], EXAMPLES_SHOWN)
+        examples = examples_of(db, ids[:1]) + examples_of(db, ids[1:], EXAMPLES_SHOWN)
         return Entry(word, forms, list(dict.fromkeys(examples))[:EXAMPLES_SHOWN])
 
 
 def unknown_words(settings: Settings, offset: int, limit: int) -> tuple[int, list[UnknownWord]]:
     """The number of rows in unknown.csv, and some of them."""
     _options(settings)
-    with _reading(settings) as index:
-        if not index:
+    with _reading(settings) as db:
+        if not db:
             return 0, []
-        total = index.value(f"SELECT count(*) FROM words WHERE {UNKNOWN}")
-        return total, list(unknown_with_examples(index, offset, limit))
+        return lexicon.count_unknown(db), list(lexicon.unknown_with_examples(db, offset, limit))
 
 
 def can_restore(settings: Settings) -> bool:
@@ -79,33 +78,26 @@ def can_restore(settings: Settings) -> bool:
 
 def restore_text(settings: Settings, text: str) -> list[Piece] | None:
     """The text with its diacritics, or None until a run has learned from the index."""
-    from sitetext.words.restore.restorer import load_restorer
-
     options = _options(settings)
-    with _reading(settings) as index:
-        restorer = index and load_restorer(index, options)
+    with _reading(settings) as db:
+        restorer = db and load_restorer(db, options)
         return list(restorer.pieces(text)) if restorer else None
 
 
-def _options(settings: Settings) -> Options:
+def _options(settings: Settings) -> WordSettings:
     options, problems = read_options(settings)
     if not options:
         raise WordsError("; ".join(problems))
     return options
 
 
-def _lexemes(index: Index, word_id: int) -> list[str]:
-    query = "SELECT lexeme FROM lexemes WHERE word = ? ORDER BY lexeme"
-    return [lexeme for (lexeme,) in index.all(query, word_id)]
-
-
 @contextmanager
-def _reading(settings: Settings) -> Iterator[Index | None]:
+def _reading(settings: Settings) -> Iterator[WordsDatabase | None]:
     """The index as it is at one moment, whatever a run writes meanwhile."""
     try:
-        with closing(Index(words_folder(settings) / FILE_NAME)) as index:
-            is_made = index.open_for_reading()
-            index.run("BEGIN")
-            yield index if is_made else None
+        with closing(WordsDatabase(words_folder(settings) / FILE_NAME)) as db:
+            is_made = db.open_for_reading()
+            db.hold_snapshot()
+            yield db if is_made else None
     except (sqlite3.DatabaseError, JobError, OSError) as error:
         raise WordsError(str(error)) from None

@@ -6,8 +6,8 @@ from collections import Counter
 
 import pytest
 
-from sitetext.words.languages import LANGUAGES
-from sitetext.words.sentences import sentence_spans
+from sitetext.words.language.rules import LANGUAGES
+from sitetext.words.language.segment import sentence_spans
 from support import PROJECT
 
 
@@ -40,12 +40,13 @@ def test_a_kill_counts_no_page_twice(glossary):
     )
     code = """
 import os
-from sitetext.words import counting
-count_page = counting.count_page
-def count_or_die(index, page, language):
-    words = count_page(index, page, language)
-    return os.kill(os.getpid(), 9) if page == 20 and "DIE" in os.environ else words
-counting.count_page = count_or_die
+from sitetext.words.db import counts
+save_page = counts.save_page
+def save_or_die(db, page, tally):
+    save_page(db, page, tally)
+    if page == 20 and "DIE" in os.environ:
+        os.kill(os.getpid(), 9)
+counts.save_page = save_or_die
 """
     glossary.account.variables = {"DIE": "1"}
     assert glossary.run(code=code).code == -9

@@ -4,15 +4,18 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from sitetext.words.dictionary import Dictionary
-from sitetext.words.index import Index
-from sitetext.words.languages import Language
-from sitetext.words.unknown import roots
+from sitetext.words.db import model
+from sitetext.words.db.schema import WordsDatabase
+from sitetext.words.index.unknown import roots
+from sitetext.words.language.dictionary import Dictionary
+from sitetext.words.language.rules import Language
 
 CACHED_WORDS = 25_000
 
 
 class Candidate(NamedTuple):
+    """One spelling of a word, with the evidence for it."""
+
     form: str
     seen: int  # in text that teaches
     grammar: str = ""  # empty when the dictionary lacks the word
@@ -20,14 +23,15 @@ class Candidate(NamedTuple):
 
 
 class Candidates:
-    def __init__(self, index: Index, dictionary: Dictionary, language: Language) -> None:
-        self._index, self._dictionary, self._language = index, dictionary, language
+    """`of(plain)` gives a word's candidates, and remembers them."""
+
+    def __init__(self, db: WordsDatabase, dictionary: Dictionary, language: Language) -> None:
+        self._db, self._dictionary, self._language = db, dictionary, language
         self.of = lru_cache(CACHED_WORDS)(self._find)
 
     def _find(self, plain: str) -> tuple[Candidate, ...]:
         """From the index and the dictionary, the most frequent first."""
-        query = "SELECT form, count FROM model_forms WHERE plain = ?"
-        seen: dict[str, int] = dict(self._index.all(query, plain))
+        seen = model.form_counts(self._db, plain)
         found = [
             Candidate(
                 form, seen.pop(form, 0), self._dictionary.grammar(root), self._relatives(root)
@@ -46,9 +50,7 @@ class Candidates:
         return []
 
     def _relatives(self, form: str) -> int:
-        query = "SELECT count FROM model_lexemes WHERE lexeme IN"
-        counts = self._index.among(query, self._dictionary.lexemes(form))
-        return max((int(count) for (count,) in counts), default=0)
+        return model.top_lexeme_count(self._db, self._dictionary.lexemes(form))
 
 
 def with_other_endings(form: str, language: Language) -> list[str]:

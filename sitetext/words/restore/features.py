@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sitetext.words.languages import Language
+from sitetext.words.language.rules import Language
 from sitetext.words.restore.candidates import Candidate
-from sitetext.words.restore.scanning import EDGE, Token
+from sitetext.words.restore.tokens import EDGE, Token
 from sitetext.words.restore.weights import Option, hashed, paired
 
 REACH = 3  # tokens to each side
@@ -15,6 +15,8 @@ OPTIONAL_MARK = 1.5
 
 
 class Neighbour(NamedTuple):
+    """A token beside the word that is being restored."""
+
     word: str  # to the left, as it was restored; to the right, plain
     grammar: str
     shape: str = ""

@@ -4,47 +4,42 @@ import io
 import os
 from pathlib import Path
 
+from sitetext.base.clock import Clock
 from sitetext.base.digest import digest
 from sitetext.base.files import cause_of, replacing
-from sitetext.jobs.context import Context
-from sitetext.words.index import Index
-from sitetext.words.options import Options, words_folder
-from sitetext.words.restore.learning import learn, model_version
-from sitetext.words.restore.restorer import Restorer, has_model, load_restorer
-from sitetext.words.textfile import encoding_of
+from sitetext.jobs.log import Log
+from sitetext.words.db import model
+from sitetext.words.db.schema import WordsDatabase
+from sitetext.words.language.dictionary import encoding_of
+from sitetext.words.restore.restorer import Restorer, load_restorer
+from sitetext.words.restore.training import model_version, train
+from sitetext.words.settings import WordSettings
 
 LARGEST_MB = 10
 _LITTER = ("thumbs.db", "desktop.ini")
 
 
-def restore_files(index: Index, context: Context, options: Options) -> int:
-    """Returns how many were written. A faulty file is reported, and the others go on."""
-    folder = _Folder(index, context, options)
-    written = 0
-    for path in folder.files():
-        try:
-            written += folder.restore(path)
-        except OSError as error:
-            context.log.problem(f"{path} is not restored: {error.filename}: {cause_of(error)}")
-        except ValueError as fault:
-            context.log.problem(f"{path} is not restored: {fault}")
-    # The panel cannot wait for learning: it gets a first model, and asks for more when it is used.
-    needs_a_first = context.settings.panel_password and not has_model(index, options)
-    if needs_a_first or context.ledger.queued("learn"):
-        if options.language.marks:
-            folder.learn()
-        context.ledger.dequeue("learn", "diacritics")
-    return written
+class RestoreFolder:
+    """The folders restore/ and restored/, which lie beside the database."""
 
-
-class _Folder:
-    def __init__(self, index: Index, context: Context, options: Options) -> None:
-        self._index, self._context, self._options = index, context, options
-        self._source = words_folder(context.settings) / "restore"
-        self._target = words_folder(context.settings) / "restored"
+    def __init__(self, db: WordsDatabase, options: WordSettings, clock: Clock, log: Log) -> None:
+        self._db, self._options, self._clock, self._log = db, options, clock, log
+        self._source, self._target = db.path.with_name("restore"), db.path.with_name("restored")
         self._restorer: Restorer | None = None
 
-    def files(self) -> list[Path]:
+    def restore_all(self, legacy_encoding: str) -> int:
+        """Returns how many were written. A faulty file is reported, and the others go on."""
+        written = 0
+        for path in self._files():
+            try:
+                written += self._restore(path, legacy_encoding)
+            except OSError as error:
+                self._log.problem(f"{path} is not restored: {error.filename}: {cause_of(error)}")
+            except ValueError as fault:
+                self._log.problem(f"{path} is not restored: {fault}")
+        return written
+
+    def _files(self) -> list[Path]:
         if self._options.language.marks:
             self._source.mkdir(exist_ok=True)
         return sorted(
@@ -53,15 +48,14 @@ class _Folder:
             if path.is_file() and not any(map(_is_litter, path.relative_to(self._source).parts))
         )
 
-    def learn(self) -> None:
-        clock = self._context.clock
-        if self._index.note("model") != model_version(self._index, self._options):
-            clock.check()
-            learn(self._index, self._options, clock.rest)
-            clock.advance()
-            self._context.log.detail("words: learned diacritics from the index")
+    def train(self) -> None:
+        if self._db.note("model") != model_version(self._db, self._options):
+            self._clock.check()
+            train(self._db, self._options, self._clock.rest)
+            self._clock.advance()
+            self._log.detail("words: learned diacritics from the index")
 
-    def restore(self, path: Path) -> bool:
+    def _restore(self, path: Path, legacy_encoding: str) -> bool:
         name = path.relative_to(self._source)
         if not self._options.language.marks:
             raise ValueError('diacritics are restored only for the languages "ro" and "ru"')
@@ -70,37 +64,33 @@ class _Folder:
         data = path.read_bytes()
         if self._is_done(name, digest(data)):
             return False
-        encoding = encoding_of(data, self._context.settings.csv_encoding, self._options.language)
+        encoding = encoding_of(data, legacy_encoding, self._options.language)
         text = data.decode(encoding)
-        self.learn()
-        self._context.clock.check()
+        self.train()
+        self._clock.check()
         result = self._encoded(self._restored(text), encoding)
         with replacing(self._target / name, None) as file:
             file.write(result)
-        self._index.run(
-            "INSERT OR REPLACE INTO restored VALUES (?, ?, ?, ?)",
-            *(os.fsencode(name), digest(data), self._index.note("model"), digest(result)),
-        )
-        self._context.clock.advance()
+        model.save_restoring(self._db, os.fsencode(name), digest(data), digest(result))
+        self._clock.advance()
         return True
 
     def _is_done(self, name: Path, source: str) -> bool:
         """A newer model restores a text again, unless the user has corrected the result."""
-        query = "SELECT model, result FROM restored WHERE name = ? AND source = ?"
-        row, target = self._index.one(query, os.fsencode(name), source), self._target / name
+        row, target = model.last_restoring(self._db, os.fsencode(name), source), self._target / name
         if not row or not target.is_file():
             return False
-        is_current = row[0] == model_version(self._index, self._options)
+        is_current = row[0] == model_version(self._db, self._options)
         return bool(is_current or row[1] != digest(target.read_bytes()))
 
     def _restored(self, text: str) -> str:
-        self._restorer = self._restorer or load_restorer(self._index, self._options)
+        self._restorer = self._restorer or load_restorer(self._db, self._options)
         assert self._restorer
         result, done = io.StringIO(newline=""), 0
         for token, alternatives in self._restorer.words(text):
             result.write(text[done : token.start] + alternatives[0].text)
             done = token.end
-            self._context.clock.rest()
+            self._clock.rest()
         return result.getvalue() + text[done:]
 
     def _encoded(self, text: str, encoding: str) -> bytes:

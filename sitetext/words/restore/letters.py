@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sitetext.words.languages import Language
+from sitetext.words.language.rules import Language
 from sitetext.words.restore.weights import Learner, Option, Weights, hashed, paired
 
 # Letters to the left and to the right. The widest windows, of 8 to 10 letters, recall a related

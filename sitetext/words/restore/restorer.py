@@ -3,36 +3,50 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from typing import NamedTuple
 
-from sitetext.words.dictionary import adds_marks, open_dictionary
-from sitetext.words.index import Index
-from sitetext.words.languages import Language
-from sitetext.words.options import Options
+from sitetext.words.db.schema import WordsDatabase
+from sitetext.words.language.dictionary import adds_marks, open_dictionary
+from sitetext.words.language.rules import Language
 from sitetext.words.restore import letters
 from sitetext.words.restore.candidates import Candidate, Candidates, with_other_endings
 from sitetext.words.restore.features import NOTHING, REACH, Neighbour, ahead, behind, options_for
-from sitetext.words.restore.pieces import Alternative, Piece
-from sitetext.words.restore.scanning import EDGE, Token, respell, scan
+from sitetext.words.restore.tokens import EDGE, Token, respell, scan
 from sitetext.words.restore.weights import StoredWeights, Weights
+from sitetext.words.settings import WordSettings
 
 MODEL_FORMAT = 1  # raise it when the features change
 DOUBT = 0.02  # a word is doubtful when a second spelling is this likely
 
 
-def model_kind(options: Options) -> str:
+class Alternative(NamedTuple):
+    """A spelling that a word may have."""
+
+    text: str  # in the letter case of the input
+    probability: float
+
+
+class Piece(NamedTuple):
+    """A stretch of restored text, as the panel shows it."""
+
+    text: str
+    alternatives: tuple[Alternative, ...] = ()  # of a doubtful word; the first is `text`
+
+
+def model_kind(options: WordSettings) -> str:
     return f"{MODEL_FORMAT} {options.language.code}"
 
 
-def has_model(index: Index, options: Options) -> bool:
-    return index.note("model kind") == model_kind(options)
+def has_model(db: WordsDatabase, options: WordSettings) -> bool:
+    return db.note("model kind") == model_kind(options)
 
 
-def load_restorer(index: Index, options: Options) -> "Restorer | None":
+def load_restorer(db: WordsDatabase, options: WordSettings) -> "Restorer | None":
     """None until a model has been learned for this language."""
-    if not has_model(index, options):
+    if not has_model(db, options):
         return None
-    candidates = Candidates(index, open_dictionary(index, options), options.language)
-    return Restorer(candidates, StoredWeights(index), options.language)
+    candidates = Candidates(db, open_dictionary(db, options), options.language)
+    return Restorer(candidates, StoredWeights(db), options.language)
 
 
 def with_right_context(
@@ -46,6 +60,8 @@ def with_right_context(
 
 
 class Restorer:
+    """A trained model, ready to restore text."""
+
     def __init__(self, candidates: Candidates, weights: Weights, language: Language) -> None:
         self._candidates, self._weights, self._language = candidates, weights, language
 

@@ -9,7 +9,8 @@ from array import array
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from sitetext.words.index import Index
+from sitetext.words.db import model
+from sitetext.words.db.schema import WordsDatabase
 
 BLOCK_BITS, BITS = 8, 21
 BLOCK, SIZE = 1 << BLOCK_BITS, 1 << BITS
@@ -20,6 +21,8 @@ NEGLIGIBLE = 0.005
 
 
 class Option(NamedTuple):
+    """One answer to a question."""
+
     prior: float  # its score before anything is learned
     features: Sequence[int]
 
@@ -35,6 +38,8 @@ def paired(features: Iterable[int], name: str) -> list[int]:
 
 
 class Weights:
+    """A weight for each feature."""
+
     def __init__(self) -> None:
         self._values = array("f", [0]) * SIZE
 
@@ -50,9 +55,9 @@ class Weights:
 class StoredWeights(Weights):
     """Reads a block from the index when it is first needed."""
 
-    def __init__(self, index: Index) -> None:
+    def __init__(self, db: WordsDatabase) -> None:
         super().__init__()
-        self._index = index
+        self._db = db
         self._unread = set(range(SIZE // BLOCK))
 
     def probabilities(self, options: Sequence[Option]) -> list[float]:
@@ -60,8 +65,7 @@ class StoredWeights(Weights):
             blocks = {feature >> BLOCK_BITS for _, features in options for feature in features}
             needed = blocks & self._unread
             self._unread -= needed
-            query = "SELECT block, weights FROM model_weights WHERE block IN"
-            for block, data in self._index.among(query, list(needed)):
+            for block, data in model.weights(self._db, list(needed)):
                 self._values[block * BLOCK : (block + 1) * BLOCK] = array("f", data)
         return super().probabilities(options)
 
@@ -83,10 +87,6 @@ class Learner(Weights):
                     squares[feature] = total = squares[feature] + square
                     values[feature] += step / math.sqrt(total)
 
-    def save(self, index: Index) -> None:
+    def save(self, db: WordsDatabase) -> None:
         blocks = enumerate(self._values[at : at + BLOCK] for at in range(0, SIZE, BLOCK))
-        index.run("DELETE FROM model_weights")
-        index.run_many(
-            "INSERT INTO model_weights VALUES (?, ?)",
-            ((number, block.tobytes()) for number, block in blocks if any(block)),
-        )
+        model.save_weights(db, ((at, block.tobytes()) for at, block in blocks if any(block)))

@@ -15,6 +15,8 @@ _ACCENTED = re.compile("[\xc0-\u03ff\u1e00-\u1fff]")
 
 @dataclass(frozen=True, eq=False)
 class Language:
+    """How a language is spelt. A mark is a diacritic, and a plain word is one without marks."""
+
     code: str
     alphabet: str = "."  # a pattern for one letter; a word with others is foreign
     marks: dict[str, str] = field(default_factory=dict)  # a plain letter -> its marked forms

@@ -1,5 +1,6 @@
 """The user's dictionary: Hunspell's files, or a word list that is copied into the index."""
 
+import codecs
 import re
 import sys
 from collections.abc import Iterator
@@ -11,10 +12,10 @@ from typing import Any, Protocol
 
 from sitetext.base.digest import fingerprint
 from sitetext.jobs.job import JobError
-from sitetext.words.index import Index
-from sitetext.words.languages import Language
-from sitetext.words.options import Options, is_hunspell
-from sitetext.words.textfile import encoding_of
+from sitetext.words.db import lexicon
+from sitetext.words.db.schema import WordsDatabase
+from sitetext.words.language.rules import Language
+from sitetext.words.settings import WordSettings
 
 MOST_SPELLINGS = 20_000  # to try for one word; enough for about eleven letters that take marks
 _SAMPLE_BYTES = 1 << 20
@@ -35,18 +36,22 @@ class Dictionary(Protocol):
         """A label that words of the same kind tend to share."""
 
 
-def dictionary_version(options: Options) -> str:
+def is_hunspell(path: Path) -> bool:
+    return path.suffix == ".dic"
+
+
+def dictionary_version(options: WordSettings) -> str:
     path = options.dictionary
     files = [] if not path else [path, path.with_suffix(".aff")] if is_hunspell(path) else [path]
     stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
     return fingerprint(options.language.code, stamps)
 
 
-def open_dictionary(index: Index, options: Options) -> Dictionary:
+def open_dictionary(db: WordsDatabase, options: WordSettings) -> Dictionary:
     if options.dictionary and is_hunspell(options.dictionary):
         speller = _load_hunspell(options.dictionary, dictionary_version(options))
         return Hunspell(speller, options.language)
-    return WordList(index, options.language)
+    return WordList(db, options.language)
 
 
 def adds_marks(word: str, spelling: str, language: Language) -> bool:
@@ -55,23 +60,26 @@ def adds_marks(word: str, spelling: str, language: Language) -> bool:
 
 
 class WordList:
-    def __init__(self, index: Index, language: Language) -> None:
-        self._index, self._language = index, language
+    """A user's list of forms and their lexemes, read from its copy in the database."""
+
+    def __init__(self, db: WordsDatabase, language: Language) -> None:
+        self._db, self._language = db, language
 
     def lexemes(self, word: str) -> list[str]:
-        query = "SELECT lexeme FROM word_list WHERE plain = ? AND form = ?"
-        return [lexeme for (lexeme,) in self._index.all(query, self._language.plain(word), word)]
+        listed = lexicon.listed_forms(self._db, self._language.plain(word))
+        return [lexeme for form, lexeme in listed if form == word]
 
     def spellings(self, word: str) -> list[str]:
-        query = "SELECT DISTINCT form FROM word_list WHERE plain = ?"
-        forms = self._index.all(query, self._language.plain(word))
-        return [form for (form,) in forms if adds_marks(word, form, self._language)]
+        forms = dict(lexicon.listed_forms(self._db, self._language.plain(word)))
+        return [form for form in forms if adds_marks(word, form, self._language)]
 
     def grammar(self, word: str) -> str:
         return " ".join(sorted({lexeme[-2:] for lexeme in self.lexemes(word)}))
 
 
 class Hunspell:
+    """A .dic file with its .aff."""
+
     def __init__(self, speller: Any, language: Language) -> None:
         self._speller, self._language = speller, language
         self._never = re.compile(language.never)
@@ -132,30 +140,54 @@ def _load_hunspell(path: Path, _version: str) -> Any:
     return speller
 
 
-def copy_word_list(index: Index, options: Options, legacy_encoding: str) -> None:
+def copy_word_list(db: WordsDatabase, options: WordSettings, legacy: str) -> None:
     """A list of a million forms would not fit in memory, and the panel could not wait for it."""
-    index.run("DELETE FROM word_list")
     path = options.dictionary
     if not path or is_hunspell(path):
+        lexicon.replace_word_list(db, ())
         return
     try:
-        rows = _listed(path, legacy_encoding, options.language)
-        index.run_many("INSERT OR IGNORE INTO word_list VALUES (?, ?, ?)", rows)
+        has_words = lexicon.replace_word_list(db, _listed(path, legacy, options.language))
     except UnicodeError:
         raise JobError(f"{path}: it mixes encodings, or is cut short; save it in UTF-8") from None
     except ValueError as fault:
         raise JobError(f"{path}: {fault}") from None
-    if not index.one("SELECT 1 FROM word_list LIMIT 1"):
+    if not has_words:
         raise JobError(f"{path}: it has no words; a word list has one form on each line")
 
 
-def _listed(path: Path, legacy_encoding: str, language: Language) -> Iterator[tuple[str, ...]]:
+def _listed(path: Path, legacy: str, language: Language) -> Iterator[tuple[str, str, str]]:
     with path.open("rb") as data:
         sample = data.read(_SAMPLE_BYTES)
         if data.read(1):
             sample = sample.rpartition(b"\n")[0] or sample.rpartition(b"\r")[0]
-    with path.open(encoding=encoding_of(sample, legacy_encoding, language)) as lines:
+    with path.open(encoding=encoding_of(sample, legacy, language)) as lines:
         for line in lines:
             fields = _FIELD.findall(language.fold(line.partition("#")[0]))
             for lexeme in fields[1:] or fields:
                 yield language.plain(fields[0]), fields[0], lexeme
+
+
+def encoding_of(data: bytes, legacy: str, language: Language) -> str:
+    """Of a user's word list or text: UTF-8, what its BOM says, or `legacy`.
+
+    Raises ValueError with the cause. Decoding by the result keeps a BOM as a character.
+    """
+    from bs4.dammit import UnicodeDammit
+
+    found = UnicodeDammit(data or b" ", user_encodings=["utf-8", legacy])
+    if "\0" in (found.unicode_markup or "\0"):
+        raise ValueError("it is not plain text; save it as text in UTF-8")
+    encoding = codecs.lookup(found.original_encoding or "utf-8").name
+    is_legacy = encoding == codecs.lookup(legacy).name
+    if not (encoding.startswith("utf") or (is_legacy and _can_write(encoding, language))):
+        raise ValueError(
+            f"it is not in UTF-8, and CSV_ENCODING = {legacy!r} does not fit it; save it in UTF-8"
+        )
+    return encoding
+
+
+def _can_write(encoding: str, language: Language) -> bool:
+    """A Cyrillic encoding would read a Romanian file too, but as nonsense."""
+    letters = language.with_cedillas("".join(language.marks.values()))
+    return letters.encode(encoding, "replace").decode(encoding) == letters

@@ -1,12 +1,20 @@
-"""Finds a paragraph's sentences, and judges how good an example each would be."""
+"""Cuts text into sentences and words, and judges how good an example a sentence would be."""
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 import sentencex  # type: ignore[import-untyped]
 
-from sitetext.words.languages import Language
+from sitetext.text.scrub.characters import combining_marks
+from sitetext.words.language.rules import Language
 
+LONGEST_WORD = 50
+MARKS = combining_marks()
+RUN = rf"\w[\w{MARKS}\u200c\u200d]*"
+JOINERS = "-‐‑'’"
+WORD = re.compile(rf"{RUN}(?:[{JOINERS}]{RUN})*")
+_NOT_A_LETTER = re.compile(r"[\d_²³¹¼-¾⁰-₟⅐-↏]")
 # sentencex takes quadratic time over quotes and brackets, so it is never given more than this.
 LONGEST_PIECE = 3000
 LONGEST_EXAMPLE = 500
@@ -23,6 +31,24 @@ _START = re.compile(r"""[-—–"'«„“‘¿¡( ]*(\w)""")
 _CONSONANTS = re.compile("[b-df-hj-np-tv-xzбвгджзклмнпрстфхцчшщ]{2,4}")
 _CODE = re.compile(r"[{}<>|\\=_#^~`*@\[\]]|\s[,.;:](?![.\w])|\(\s*\)")
 _CLUTTER = re.compile(r"[\d()/:;%&+$]")
+
+
+def is_word(token: str) -> bool:
+    """Not a number, a code such as mp3, or an endless string."""
+    return len(token) <= LONGEST_WORD and not _NOT_A_LETTER.search(token)
+
+
+def parts_of(folded: str) -> list[str]:
+    return folded.replace("'", "-").split("-")
+
+
+def words_of(text: str, language: Language) -> list[str]:
+    return [word for token in WORD.findall(text) if (word := word_of(token, language))]
+
+
+@lru_cache(maxsize=20_000)
+def word_of(token: str, language: Language) -> str:
+    return language.fold(token) if is_word(token) else ""
 
 
 def pieces(paragraph: str) -> Iterator[str]:

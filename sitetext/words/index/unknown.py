@@ -3,32 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from sitetext.words.dictionary import Dictionary
-from sitetext.words.index import Index
-from sitetext.words.languages import Language
-from sitetext.words.tokens import parts_of
+from sitetext.words.language.dictionary import Dictionary
+from sitetext.words.language.rules import Language
+from sitetext.words.language.segment import parts_of
 
 SHORTEST_ROOT = 3
 LONGEST_ELISION = 2  # l'homme, it's: in a language with no table of clitics
-BATCH = 2000
-
-
-def check_some_words(index: Index, dictionary: Dictionary, language: Language) -> None:
-    """Looks up a batch of the words that are new to the index."""
-    words = index.all("SELECT id, word FROM words WHERE known IS NULL LIMIT ?", BATCH)
-    for word_id, word in words:
-        lexemes = dictionary.lexemes(word)
-        is_unexplained = not lexemes and not is_explained(word, dictionary, language)
-        index.run(
-            "UPDATE words SET plain = ?, known = ?, unexplained = ? WHERE id = ?",
-            *(language.plain(word), bool(lexemes), is_unexplained, word_id),
-        )
-        index.run_many("INSERT INTO lexemes VALUES (?, ?)", ((name, word_id) for name in lexemes))
-
-
-def forget_checks(index: Index) -> None:
-    index.run("DELETE FROM lexemes")
-    index.run("UPDATE words SET known = NULL, unexplained = NULL")
 
 
 def is_explained(word: str, dictionary: Dictionary, language: Language) -> bool:

@@ -5,20 +5,19 @@ from array import array
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 
-from sitetext.words.dictionary import open_dictionary
-from sitetext.words.index import Index
-from sitetext.words.languages import Language
-from sitetext.words.options import Options
-from sitetext.words.pages import own_paragraphs
+from sitetext.words.db import model, pages
+from sitetext.words.db.schema import WordsDatabase
+from sitetext.words.index.tally import marking_of, paragraph_teaches
+from sitetext.words.language.dictionary import open_dictionary
+from sitetext.words.language.rules import Language
+from sitetext.words.language.segment import parts_of, words_of
 from sitetext.words.restore import letters
 from sitetext.words.restore.candidates import Candidate, Candidates
 from sitetext.words.restore.features import NOTHING, REACH, behind, options_for
 from sitetext.words.restore.restorer import completed, model_kind, with_right_context
-from sitetext.words.restore.scanning import Token, scan
+from sitetext.words.restore.tokens import Token, scan
 from sitetext.words.restore.weights import Learner, Option
-from sitetext.words.tally import words_of
-from sitetext.words.teaching import marking_of, paragraph_teaches
-from sitetext.words.tokens import parts_of
+from sitetext.words.settings import WordSettings
 
 # Frequencies come from the whole index, but contexts and letters from a sample of this size.
 MOST_WORDS = 400_000
@@ -29,44 +28,33 @@ ROUNDS = 3
 Question = tuple[list[Option], int]
 
 
-def model_version(index: Index, options: Options) -> str:
+def model_version(db: WordsDatabase, options: WordSettings) -> str:
     """Changes with the text that teaches and with the dictionary, but not with other pages."""
-    return f"{model_kind(options)} {index.note('lessons')}"
+    return f"{model_kind(options)} {db.note('lessons')}"
 
 
-def learn(index: Index, options: Options, rest: Callable[[], None]) -> None:
+def train(db: WordsDatabase, options: WordSettings, rest: Callable[[], None]) -> None:
     """`rest` is called often, to keep to the CPU limit. The old model serves until the commit."""
-    with index.transaction():
-        _count_forms(index, options.language)
-        candidates = Candidates(index, open_dictionary(index, options), options.language)
-        _Lesson(index, candidates, options.language, rest).learn().save(index)
-        index.set_note("model kind", model_kind(options))
-        index.set_note("model", model_version(index, options))
+    with db.transaction():
+        parts = ((part, n) for word, n in model.taught_words(db) for part in parts_of(word))
+        model.save_frequencies(db, ((options.language.plain(p), p, n) for p, n in parts))
+        candidates = Candidates(db, open_dictionary(db, options), options.language)
+        _Training(db, candidates, options.language, rest).learn().save(db)
+        db.set_note("model kind", model_kind(options))
+        db.set_note("model", model_version(db, options))
 
 
-def _count_forms(index: Index, language: Language) -> None:
-    index.run("DELETE FROM model_forms")
-    index.run_many(
-        "INSERT INTO model_forms VALUES (?1, ?2, ?3)"
-        " ON CONFLICT (plain, form) DO UPDATE SET count = count + ?3",
-        (
-            (language.plain(part), part, count)
-            for word, count in index.rows("SELECT word, taught FROM words WHERE taught")
-            for part in parts_of(word)
-        ),
-    )
-    index.run("DELETE FROM model_lexemes")
-    index.run(
-        "INSERT INTO model_lexemes SELECT lexeme, sum(taught) FROM lexemes"
-        " JOIN words ON id = lexemes.word WHERE taught GROUP BY lexeme"
-    )
+class _Training:
+    """One training of the model, on a sample of the pages."""
 
-
-class _Lesson:
     def __init__(
-        self, index: Index, candidates: Candidates, language: Language, rest: Callable[[], None]
+        self,
+        db: WordsDatabase,
+        candidates: Candidates,
+        language: Language,
+        rest: Callable[[], None],
     ) -> None:
-        self._index, self._candidates, self._language = index, candidates, language
+        self._db, self._candidates, self._language = db, candidates, language
         self._rest = rest
         self._random = random.Random(0)  # the same index gives the same model
         self._kinds: dict[str, str] = {}  # forms to learn letters from
@@ -86,10 +74,10 @@ class _Lesson:
         return learner
 
     def _sample(self) -> Iterator[Question]:
-        pages = [page for (page,) in self._index.all("SELECT id FROM pages WHERE taught")]
-        self._random.shuffle(pages)
+        sample = pages.teaching_pages(self._db)
+        self._random.shuffle(sample)
         words = features = 0
-        for page in pages:
+        for page in sample:
             for text, nearby in self._paragraphs(page):
                 tokens = list(scan(text, self._language))
                 for question in self._questions(tokens, nearby):
@@ -104,7 +92,7 @@ class _Lesson:
         """Each that teaches, with the counts of its words on the whole page."""
         nearby: Counter[str] = Counter()
         texts = []
-        for _, text in own_paragraphs(self._index, page):
+        for _, text in pages.own_paragraphs(self._db, page):
             words = words_of(text, self._language)
             if paragraph_teaches(marking_of(words, self._language), self._language):
                 nearby.update(part for word in words for part in parts_of(word))

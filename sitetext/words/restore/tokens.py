@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from sitetext.words.languages import Language
-from sitetext.words.tokens import JOINERS, MARKS, RUN, is_word
+from sitetext.words.language.rules import Language
+from sitetext.words.language.segment import JOINERS, MARKS, RUN, is_word
 
 EDGE = "¶"
 _ADDRESS = (
@@ -23,6 +23,8 @@ _PUNCTUATION = dict.fromkeys("«»„“”'‘’", '"') | dict.fromkeys("-–"
 
 
 class Token(NamedTuple):
+    """A word or a sign, and its place in the text."""
+
     plain: str  # a word without its marks, or a sign that stands for anything else
     typed: str = ""  # the folded word, with the marks that it came with
     shape: str = ""  # its letter case

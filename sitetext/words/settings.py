@@ -7,11 +7,13 @@ from pathlib import Path
 from sitetext.settings import readers as read
 from sitetext.settings.checking import read_dict
 from sitetext.settings.declared import Settings, setting
-from sitetext.words.languages import Language, language_of
+from sitetext.words.language.rules import Language, language_of
 
 
 @dataclass(frozen=True)
-class Options:
+class WordSettings:
+    """The keys of WORDS."""
+
     language: Language = setting(language_of)
     dictionary: Path | None = setting(read.optional(read.file_path), None)
     lookup: tuple[str, ...] = setting(read.words, ())
@@ -21,19 +23,15 @@ def words_folder(settings: Settings) -> Path:
     return settings.data_folder / "words"
 
 
-def is_hunspell(path: Path) -> bool:
-    return path.suffix == ".dic"
-
-
-def read_options(settings: Settings) -> tuple[Options | None, list[str]]:
+def read_options(settings: Settings) -> tuple[WordSettings | None, list[str]]:
     """The options, or all of their faults."""
-    [values], faults = read_dict(settings.words, Options)
+    [values], faults = read_dict(settings.words, WordSettings)
     dictionary = values.get("dictionary") and settings.folder / values["dictionary"]
     if dictionary and (fault := _dictionary_fault(dictionary)):
         faults.append(f"dictionary = '{dictionary}': {fault}")
     if faults:
         return None, [f"WORDS is not used: {fault}" for fault in faults]
-    return replace(Options(**values), dictionary=dictionary), []
+    return replace(WordSettings(**values), dictionary=dictionary), []
 
 
 def _dictionary_fault(path: Path) -> str:
@@ -41,7 +39,7 @@ def _dictionary_fault(path: Path) -> str:
         return "it must be the .dic file that goes with this one"
     if not _is_readable(path):
         return "there is no such file, or it may not be read"
-    if is_hunspell(path) and not _is_readable(path.with_suffix(".aff")):
+    if path.suffix == ".dic" and not _is_readable(path.with_suffix(".aff")):
         return f"Hunspell needs {path.stem}.aff beside it; name a plain word list {path.stem}.txt"
     return ""
 

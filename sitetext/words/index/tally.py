@@ -4,30 +4,32 @@ import re
 import zlib
 from bisect import insort
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from sitetext.words.languages import Language
-from sitetext.words.sentences import example_score, sentence_spans
-from sitetext.words.teaching import Marking, marking_of, page_teaches, paragraph_teaches
-from sitetext.words.tokens import WORD, is_word
+from sitetext.words.db.counts import EXAMPLES, Sentence
+from sitetext.words.language.rules import Language
+from sitetext.words.language.segment import WORD, example_score, sentence_spans, word_of
 
-EXAMPLES = 3
 SAME_PAGE_PENALTY = 300  # more than sentences differ by, so that another page always wins
 NO_MARKS_PENALTY = 100
 _ABBREVIATED = re.compile(r"(?<![\w-])(\w{1,6})\.(?=[ \w,])")
+# A page is let off with a third of the usual share; a paragraph, with none where under 3 are due.
+LENIENCE = 3
 
 
-class Sentence(NamedTuple):
-    cost: int  # the score negated, so that the best sorts first
-    paragraph: int
-    start: int
-    length: int
-    key: int  # the same for the same text
+class Marking(NamedTuple):
+    """How fully a text writes its diacritics. Only one that does may teach them."""
+
+    words: int = 0
+    marked: int = 0
+    telltales: int = 0
+    bare_telltales: int = 0
 
 
 class Tally:
+    """One page's word counts, and each word's best sentences."""
+
     def __init__(self, paragraphs: Iterable[tuple[int, str]], language: Language) -> None:
         self._language = language
         self.counts: Counter[str] = Counter()
@@ -38,6 +40,7 @@ class Tally:
         self.cedillas = self.commas = 0
         markings = [self._add_paragraph(*paragraph) for paragraph in paragraphs]
         self.marking = Marking(*map(sum, zip(*markings, strict=True)))
+        self.totals = (self.marking.words, self.marking.marked, self.cedillas, self.commas)
         self._teaches = page_teaches(self.marking, language)
         if not self._teaches:
             self.taught.clear()
@@ -68,7 +71,7 @@ class Tally:
     def _count_words(self, sentence: str) -> list[str]:
         language = self._language
         read = [
-            (token, word) for token in WORD.findall(sentence) if (word := _word(token, language))
+            (token, word) for token in WORD.findall(sentence) if (word := word_of(token, language))
         ]
         words = [word for _, word in read]
         self.counts.update(words)
@@ -89,10 +92,23 @@ class Tally:
                 del best[EXAMPLES:]
 
 
-def words_of(text: str, language: Language) -> list[str]:
-    return [word for token in WORD.findall(text) if (word := _word(token, language))]
+def marking_of(words: Sequence[str], language: Language) -> Marking:
+    counts, text = Counter(words), " ".join(words)
+    return Marking(
+        len(words),
+        sum(map(str.__ne__, text.split(" "), language.plain(text).split(" "))),
+        sum(counts[word] for word in language.telltales.intersection(counts)),
+        sum(counts[word] for word in language.bare_telltales.intersection(counts)),
+    )
 
 
-@lru_cache(maxsize=20_000)
-def _word(token: str, language: Language) -> str:
-    return language.fold(token) if is_word(token) else ""
+def page_teaches(page: Marking, language: Language) -> bool:
+    enough = page.marked * LENIENCE >= page.words * language.usual_share
+    return bool(language.marks) and enough and page.telltales >= page.bare_telltales
+
+
+def paragraph_teaches(paragraph: Marking, language: Language) -> bool:
+    """A well-written page may still quote, or carry comments from, people who omit them."""
+    if paragraph.bare_telltales:
+        return paragraph.marked > paragraph.bare_telltales * 10
+    return bool(paragraph.marked) or paragraph.words * language.usual_share < LENIENCE

@@ -1,0 +1,1 @@
+"""words.sqlite: its schema and all of its SQL."""

@@ -1,0 +1,1 @@
+"""Turns the sites' text into counts, unknown words, examples and their CSV files."""
