@@ -7,7 +7,7 @@ from dataclasses import MISSING
 
 import pytest
 
-from sitetext.loaders.declared import Loader
+from sitetext.loaders.settings.declared import Loader
 from sitetext.settings.checking import declarations
 from sitetext.settings.declared import Cleaning, Fetching, Site
 from sitetext.settings.load import NAMES, OPTIONS, load_settings

@@ -4,8 +4,8 @@ from anyascii import anyascii
 from flask import Blueprint, Response, flash, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from sitetext.loaders import moderation
-from sitetext.loaders.matches import REJECT, read_decisions
+from sitetext.loaders.match import moderation
+from sitetext.loaders.match.decisions import REJECT, read_decisions
 from sitetext.panel.access import own_address
 from sitetext.panel.paging import part_of
 from sitetext.panel.sources import settings

@@ -8,7 +8,7 @@ from flask import Blueprint, Response, abort, render_template, request
 
 from sitetext.base.charts import line_chart
 from sitetext.base.spreadsheet import write_rows
-from sitetext.loaders import history
+from sitetext.loaders.report import series as history
 from sitetext.panel.paging import part_of
 from sitetext.panel.sources import settings
 

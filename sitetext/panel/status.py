@@ -38,10 +38,10 @@ def job_names() -> list[str]:
     if "words" in current_app.blueprints:
         names.append("words")
     if "reports" in current_app.blueprints:
-        from sitetext.loaders import closing, loaders
+        from sitetext.loaders.settings import declared, load
 
-        names += [f"loader {name}" for name in loaders.configured_names(settings())]
-        names.append(closing.NAME)
+        names += [f"loader {name}" for name in load.configured_names(settings())]
+        names.append(declared.REPORT_JOB)
     return names + [f"task {task.name}" for task in settings().tasks]
 
 

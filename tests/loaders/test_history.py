@@ -3,7 +3,7 @@
 from lxml import etree
 
 from market import FIELDS, advert
-from sitetext.loaders.surges import find_surges
+from sitetext.loaders.report.series import find_surges
 from support import Reply
 
 
@@ -92,3 +92,11 @@ def test_a_surge_is_well_above_the_mean_and_not_the_backlog_of_an_outage():
     new = {"calm": usual | {days[-1]: 15}, "hot": usual | {days[-1]: 40}}
     assert find_surges(days, new) == [(days[-1], "hot", 40, 10)]
     assert find_surges([*days, "2027-01-14"], {"late": usual | {"2027-01-14": 40}}) == []
+
+
+def test_an_emptied_history_beside_earlier_exports_is_reported(market):
+    market.offer(advert()).run()
+    market.file("records.sqlite").write_bytes(b"")
+    run = market.run()
+    assert run.code and "records.sqlite cannot be read (it is empty" in run.stderr
+    assert (market.file("records.sqlite").read_bytes(), list(market.records)) == (b"", [1])

@@ -6,8 +6,8 @@ import textwrap
 import pytest
 
 from market import CATALOG, advert
-from sitetext.loaders.suggest import Suggester
-from sitetext.loaders.tables import TableError, read_table
+from sitetext.loaders.match.suggest import Suggester
+from sitetext.loaders.match.tables import TableError, read_table
 from support import PROJECT
 
 HEADER = "loader,field,parent,found,match\n"

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from sitetext.loaders.numbers import Unclear, read_number
+from sitetext.loaders.scrape.numbers import Unclear, read_number
 
 
 @pytest.mark.parametrize(

@@ -5,23 +5,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from sitetext.base.spreadsheet import as_text
-from sitetext.loaders.catalog import Catalog, load_catalogs
-from sitetext.loaders.declared import Loader
-from sitetext.loaders.loaders import configured_names
-from sitetext.loaders.matches import (
-    PENDING_COLUMNS,
-    Decision,
-    Key,
-    Sheet,
-    read_decisions,
-    sheets_locked,
-    value_key,
-    write_cells,
-)
-from sitetext.loaders.moderation import undecided
-from sitetext.loaders.places import MATCHES, PENDING, place
-from sitetext.loaders.schema import query
-from sitetext.loaders.tables import TableError, key_of
+from sitetext.loaders.db import history
+from sitetext.loaders.match import decisions as sheets
+from sitetext.loaders.match.catalog import Catalog, load_catalogs
+from sitetext.loaders.match.decisions import PENDING_COLUMNS, Decision, Key, Sheet, value_key
+from sitetext.loaders.match.moderation import undecided
+from sitetext.loaders.match.tables import TableError, key_of
+from sitetext.loaders.settings.declared import MATCHES, PENDING, Loader, place
+from sitetext.loaders.settings.load import configured_names
 from sitetext.settings.declared import Settings
 
 BETWEEN_SUGGESTIONS = " | "
@@ -34,7 +25,7 @@ def rewrite_pending(settings: Settings) -> int:
     A typed row is the only copy of its decision, so it stays, below the waiting ones, until
     matches.csv says the same. Columns that the moderator added stay too.
     """
-    with sheets_locked(settings):
+    with sheets.sheets_locked(settings):
         sheet, filed = Sheet(settings, PENDING), Sheet(settings, MATCHES).decisions()
         typed = sheet.decisions()
         waiting = undecided(settings, typed + filed)
@@ -47,7 +38,7 @@ def rewrite_pending(settings: Settings) -> int:
             rows += [[*(str(as_text(cell)) for cell in cells), *row[MATCH_AT:]] for row in kept]
         rows += [row for earlier in old.values() for row in earlier if row[MATCH_AT]]
         if rows != sheet.table.rows:
-            write_cells(sheet.table.path, rows)
+            sheets.write_cells(sheet.table.path, rows)
     return len(waiting)
 
 
@@ -71,9 +62,8 @@ def _old_rows(
 
 def decision_faults(settings: Settings, loaders: Sequence[Loader]) -> Iterator[str]:
     """A line for each decision that cannot take effect, with its row."""
-    decisions = read_decisions(settings)
-    past = [name for (name,) in query(settings, "SELECT DISTINCT loader FROM days")]
-    known = set(map(key_of, configured_names(settings) + past))
+    decisions = sheets.read_decisions(settings)
+    known = set(map(key_of, configured_names(settings) + history.past_loaders(settings)))
     catalogs: dict[str, list[Catalog]] = {}
     for loader in loaders:
         if any(decision.key[0] == key_of(loader.name) for decision in decisions):

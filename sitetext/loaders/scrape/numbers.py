@@ -42,6 +42,8 @@ class UnclearMark(Unclear):
 
 
 class _Amount(NamedTuple):
+    """A run of digits with its sign and scale word, and their place in the text."""
+
     value: Decimal
     scale: int
     start: int

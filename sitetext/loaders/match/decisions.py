@@ -12,9 +12,9 @@ import portalocker
 
 from sitetext.base.files import replacing, sync_folder
 from sitetext.base.spreadsheet import FORMULA_STARTS
-from sitetext.loaders.catalog import Catalog, catalog_for
-from sitetext.loaders.places import LOCK, MATCHES, PENDING, place
-from sitetext.loaders.tables import Table, TableError, key_of, read_table, tidy
+from sitetext.loaders.match.catalog import Catalog, catalog_for
+from sitetext.loaders.match.tables import Table, TableError, key_of, read_table, tidy
+from sitetext.loaders.settings.declared import LOCK, MATCHES, PENDING, place
 from sitetext.settings.declared import Settings
 
 REJECT = "-"
@@ -41,6 +41,8 @@ def value_key(loader: str, field: str, parent: str, found: str) -> Key:
 
 @dataclass(frozen=True)
 class Decision:
+    """A moderator's word on what a found value is, and the row where it stands."""
+
     loader: str
     field: str
     parent: str

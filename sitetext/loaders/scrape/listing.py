@@ -7,16 +7,18 @@ from sitetext.base.digest import fingerprint, text_key
 from sitetext.base.urls import LONGEST_URL, canonical, keeps_secrets, readable
 from sitetext.base.wording import count_of
 from sitetext.fetch.messages import FetchFailure, Request
-from sitetext.jobs.context import Context
-from sitetext.loaders.declared import Loader, read_request
-from sitetext.loaders.session import Got, Session
-from sitetext.loaders.sightings import Sightings
-from sitetext.loaders.view import View
+from sitetext.jobs.log import Log
+from sitetext.loaders.db.items import Sightings
+from sitetext.loaders.scrape.session import LoaderPage, Session
+from sitetext.loaders.scrape.view import View
+from sitetext.loaders.settings.declared import Loader, read_request
 from sitetext.settings.source import describe_error
 
 
 @dataclass(frozen=True)
 class _Links:
+    """Where a listing page leads."""
+
     items: list[str] = field(default_factory=list)
     onward: list[str] = field(default_factory=list)
     says_empty: bool = False
@@ -29,16 +31,14 @@ class _Links:
 
 
 class Listing:
-    """The pass is complete if it ends with no faults."""
+    """One pass over the listings. It is complete if it ends with no faults."""
 
-    def __init__(
-        self, loader: Loader, session: Session, sightings: Sightings, context: Context
-    ) -> None:
+    def __init__(self, loader: Loader, session: Session, sightings: Sightings, log: Log) -> None:
         self.faults: list[str] = []
         self.has_result = False  # some page gave links, or said that there are none
         self.was_told_to_wait = False
-        self._loader, self._session, self._sightings = loader, session, sightings
-        self._context = context
+        self._loader, self._session, self.sightings = loader, session, sightings
+        self._log = log
         self._pages_left = loader.fetching.max_pages
 
     def run(self) -> None:
@@ -64,9 +64,7 @@ class Listing:
                 count += 1
                 yield read_request(entry, self._loader.encoding)
         except (Exception, SystemExit) as error:
-            self.faults.append(
-                f"start: {describe_error(error, self._context.settings.config_file)}"
-            )
+            self.faults.append(f"start: {describe_error(error, self._loader.config_file)}")
         if not (count or self.faults):
             self.faults.append("start: the function gave no address")
 
@@ -95,33 +93,33 @@ class Listing:
     def _read_page(self, request: Request, is_first: bool) -> _Links | None:
         """The last good copy of a failed page sights nothing, but leads on to the next page."""
         self._pages_left -= 1
-        got = self._session.get(request, self._links_on)
-        if is_first and not got.problem:
-            got = self._checked_start(request, got)
-        links = got.content
-        if got.problem or not links:
-            self.faults.append(f"{readable(request.url)}: {got.problem}")
-            self.was_told_to_wait |= got.answer.failure is FetchFailure.WAIT
-            self._context.log.detail(self.faults[-1])
+        loaded = self._session.get(request, self._links_on)
+        if is_first and not loaded.problem:
+            loaded = self._checked_start(request, loaded)
+        links = loaded.content
+        if loaded.problem or not links:
+            self.faults.append(f"{readable(request.url)}: {loaded.problem}")
+            self.was_told_to_wait |= loaded.result.failure is FetchFailure.WAIT
+            self._log.detail(self.faults[-1])
             return links
         self.has_result |= not links.is_blank
-        self._sightings.add_page(links.items, got.answer.at)
+        self.sightings.add_page(links.items, loaded.result.at)
         summary = "no results" if links.says_empty else count_of(len(links.items), "item link")
-        self._context.log.detail(f"{readable(request.url)}: {summary}")
+        self._log.detail(f"{readable(request.url)}: {summary}")
         return links
 
-    def _checked_start(self, start: Request, got: Got[_Links]) -> Got[_Links]:
+    def _checked_start(self, start: Request, loaded: LoaderPage[_Links]) -> LoaderPage[_Links]:
         key = fingerprint(start.url, start.data, start.cookies)
-        if got.content and got.content.items:
-            self._sightings.note_links(key)
-        elif got.content and got.content.is_blank and self._sightings.had_links(key):
+        if loaded.content and loaded.content.items:
+            self.sightings.note_links(key)
+        elif loaded.content and loaded.content.is_blank and self.sightings.had_links(key):
             problem = (
                 "it had item links before and has none now. If the site has changed, mend"
                 " item_links; if it has no results, set `empty` to mark such a page"
             )
-            self._session.reject(start, got.answer, problem)
-            return replace(got, content=None, problem=problem)
-        return got
+            self._session.reject(start, loaded.result, problem)
+            return replace(loaded, content=None, problem=problem)
+        return loaded
 
     def _links_on(self, view: View) -> _Links:
         if view.has(self._loader.empty):  # whatever it links to is "you may also like"

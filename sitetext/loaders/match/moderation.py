@@ -9,24 +9,19 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sitetext.base.spreadsheet import as_text
-from sitetext.loaders.catalog import Catalog, catalog_for, load_catalogs
-from sitetext.loaders.loaders import configured_names, read_loaders
-from sitetext.loaders.matches import (
-    Decision,
-    Key,
-    Sheet,
-    plain,
-    read_decisions,
-    sheets_locked,
-    value_key,
-)
-from sitetext.loaders.places import MATCHES, PENDING
-from sitetext.loaders.schema import query
-from sitetext.loaders.tables import key_of
+from sitetext.loaders.db import history
+from sitetext.loaders.match import decisions as sheets
+from sitetext.loaders.match.catalog import Catalog, catalog_for, load_catalogs
+from sitetext.loaders.match.decisions import Decision, Key, Sheet, plain, value_key
+from sitetext.loaders.match.tables import key_of
+from sitetext.loaders.settings.declared import MATCHES, PENDING
+from sitetext.loaders.settings.load import configured_names, read_loaders
 from sitetext.settings.declared import Settings
 
 
 class Pending(NamedTuple):
+    """A value that waits for a decision."""
+
     loader: str
     field: str
     parent: str  # the settled path, joined by " / "; "" at the top
@@ -43,14 +38,9 @@ def undecided(settings: Settings, made: list[Decision]) -> list[Pending]:
     """
     matches = {decision.key: decision.match for decision in made}
     names = set(configured_names(settings))
-    rows = query(
-        settings,
-        "SELECT loader, field, parent, found, count, suggestions, refused FROM unknown"
-        " ORDER BY depth, count DESC, loader, field, parent, found",
-    )
     return [
         Pending(loader, field, parent, found, count, hints.split("\n") if hints else [])
-        for loader, field, parent, found, count, hints, refused in rows
+        for loader, field, parent, found, count, hints, refused in history.unknown_values(settings)
         if loader in names
         # A match that the last run did not find in the catalogue has decided nothing.
         and (not matches or matches.get(value_key(loader, field, parent, found)) in (None, refused))
@@ -68,7 +58,7 @@ def choices(settings: Settings, loader: str, field: str, parent: str) -> list[st
 def decisions(settings: Settings) -> list[Decision]:
     """The decision that stands for each value, from both files, the latest first."""
     standing: dict[Key, Decision] = {}
-    for decision in reversed(read_decisions(settings)):
+    for decision in reversed(sheets.read_decisions(settings)):
         standing.setdefault(decision.key, decision)
     return list(standing.values())
 
@@ -84,7 +74,7 @@ def decide(
     decision = Decision(plain(loader), plain(field), plain(parent), plain(found), plain(match))
     decision = replace(decision, match=decision.checked(_catalogs(settings, loader)))
     cells = (decision.loader, decision.field, decision.parent, decision.found, decision.match)
-    with sheets_locked(settings):
+    with sheets.sheets_locked(settings):
         sheet, pending = Sheet(settings, MATCHES), Sheet(settings, PENDING)
         earlier = _take_rows(sheet, decision.key)
         width = len(sheet.titles)
@@ -100,7 +90,7 @@ def decide(
 def undo(settings: Settings, loader: str, field: str, parent: str, found: str) -> bool:
     """Takes back the decision on a value, in both files. False if there was none."""
     key = value_key(loader, field, parent, found)
-    with sheets_locked(settings):
+    with sheets.sheets_locked(settings):
         sheet, pending = Sheet(settings, MATCHES), Sheet(settings, PENDING)
         was_typed = _clear_typed(pending, key)
         if taken := _take_rows(sheet, key):

@@ -7,9 +7,9 @@ from functools import cache
 from itertools import combinations
 from pathlib import Path
 
-from sitetext.loaders.declared import OWN_COLUMNS, Field, Loader
-from sitetext.loaders.numbers import Unclear, read_number
-from sitetext.loaders.tables import Table, TableError, key_of, read_table, tidy
+from sitetext.loaders.match.tables import Table, TableError, key_of, read_table, tidy
+from sitetext.loaders.scrape.numbers import Unclear, read_number
+from sitetext.loaders.settings.declared import OWN_COLUMNS, Field, Loader
 
 JOINT = " / "
 Values = dict[str, str]  # by key_of() each
@@ -30,7 +30,7 @@ def _spelling(text: str, field: Field) -> str:
 
 
 class Catalog:
-    """An item may leave a level empty. Its next value is then sought under all of that level."""
+    """A tree of good values. Below an empty level, a value is sought under all of that level."""
 
     def __init__(self, fields: Sequence[Field], tables: Sequence[Table], taken: set[str]) -> None:
         """`taken` has the record's columns so far; this catalogue's other columns are added."""

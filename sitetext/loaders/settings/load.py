@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from sitetext.fetch.messages import Request
-from sitetext.loaders import places
-from sitetext.loaders.declared import OWN_COLUMNS, Field, Loader, file_stem, read_request
+from sitetext.loaders.settings import declared
+from sitetext.loaders.settings.declared import Field, Loader, file_stem, read_request
 from sitetext.settings.checking import nearest, read_dict
 from sitetext.settings.declared import Fetching, Settings
 from sitetext.settings.readers import as_list
@@ -26,7 +26,7 @@ def read_loaders(settings: Settings) -> tuple[list[Loader], list[str]]:
         label = f"entry {number} ({name})" if name else f"entry {number}"
         problems += [f"LOADERS, {label}, is skipped: {fault}" for fault in faults]
         if not faults:
-            loaders[name.casefold()] = Loader(**values)
+            loaders[name.casefold()] = Loader(**values, config_file=settings.config_file)
     return list(loaders.values()), problems
 
 
@@ -80,7 +80,11 @@ def _read_fields(given: object, faults: list[str]) -> tuple[Field, ...]:
             own.append("select is missing")
         if values.get("decimal") and values.get("type") != "number":
             own.append('decimal needs "type": "number"')
-        if not name or not name.isprintable() or name.casefold() in (*OWN_COLUMNS, *fields):
+        if (
+            not name
+            or not name.isprintable()
+            or name.casefold() in (*declared.OWN_COLUMNS, *fields)
+        ):
             own.append("it needs another name, as that one is taken or unprintable")
         faults += [f"field {name!r}: {fault}" for fault in own]
         fields[name.casefold()] = Field(**values, name=name)
@@ -102,9 +106,9 @@ def no_such_field(key: str, name: str, names: list[str]) -> str:
 
 
 def _overwritten_catalogs(values: dict[str, Any], settings: Settings) -> list[str]:
-    written = [places.place(settings, name) for name in places.SHARED_TABLES]
+    written = [declared.place(settings, name) for name in declared.SHARED_TABLES]
     for name in configured_names(settings):
-        written += places.exports(settings, name)
+        written += declared.exports(settings, name)
     taken = {os.path.realpath(path) for path in written}
     return [
         f"catalogs: a run writes its results to {path}, so keep the catalogue elsewhere"

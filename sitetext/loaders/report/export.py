@@ -9,8 +9,8 @@ from lxml import etree
 
 from sitetext.base.files import replacing
 from sitetext.base.spreadsheet import write_csv
-from sitetext.loaders.matching import as_words
-from sitetext.loaders.places import ALL, exports, place
+from sitetext.loaders.match.matcher import as_words
+from sitetext.loaders.settings.declared import ALL, exports, place
 from sitetext.settings.declared import Settings
 
 Record = dict[str, object]

@@ -18,6 +18,8 @@ def _latin(text: str) -> str:
 
 
 class Suggester:
+    """Ranks the values under one parent by their likeness to a text."""
+
     def __init__(self, values: Iterable[str]) -> None:
         self._values = list(values)
         self._latin = [_latin(value) for value in self._values]

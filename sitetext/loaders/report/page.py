@@ -5,14 +5,13 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
 from html import escape
 
 from sitetext.base.charts import line_chart
 from sitetext.base.wording import count_of
-from sitetext.loaders.history import DailyRow, daily_rows
-from sitetext.loaders.schema import query
-from sitetext.loaders.surges import TRAILING_DAYS, Surge, find_surges
+from sitetext.loaders.db import history
+from sitetext.loaders.report import series
+from sitetext.loaders.report.series import TRAILING_DAYS, DailyRow, Surge
 from sitetext.settings.declared import Settings
 
 CHART_DAYS, TABLE_DAYS = 90, 14
@@ -38,12 +37,14 @@ th:first-child, td:first-child { text-align: left; overflow-wrap: anywhere }
 
 @dataclass(frozen=True)
 class Summary:
+    """What the report says of one loader."""
+
     loader: str
     warning: str
     totals: list[DailyRow]  # a row a day, oldest first
     categories: dict[str, dict[str, DailyRow]]  # by name and day; the largest first
     surges: list[Surge]
-    has_first_day: bool
+    charts: list[str]
 
     @property
     def headline(self) -> str:
@@ -54,23 +55,18 @@ class Summary:
 
 
 def summarise(settings: Settings, loader: str, warning: str) -> Summary:
-    newest = "SELECT day FROM days WHERE loader = ? ORDER BY day DESC LIMIT ?"
-    days = [day for (day,) in reversed(query(settings, newest, loader, CHART_DAYS + 1))]
-    has_first_day, days = len(days) <= CHART_DAYS, days[-CHART_DAYS:]
+    days = history.days_read(settings, loader)[-CHART_DAYS:]
     if not days:
-        return Summary(loader, warning, [], {}, [], has_first_day)
+        return Summary(loader, warning, [], {}, [], [])
     rows: dict[str, dict[str, DailyRow]] = defaultdict(dict)
-    for row in query(
-        settings,
-        "SELECT day, loader, category, active, new, gone FROM daily WHERE loader = ? AND day >= ?",
-        *(loader, days[0]),
-    ):
+    for row in history.counts_since(settings, loader, days[0]):
         rows[row[2]][row[0]] = DailyRow(*row)
     sizes = {name: own[days[-1]].active if days[-1] in own else -1 for name, own in rows.items()}
     categories = {name: rows[name] for name in sorted(rows, key=lambda name: (-sizes[name], name))}
     new = {name: {day: row.new for day, row in own.items()} for name, own in categories.items()}
-    totals = daily_rows(settings, loader, first=days[0])
-    return Summary(loader, warning, totals, categories, find_surges(days, new), has_first_day)
+    totals = series.daily_rows(settings, loader, first=days[0])
+    charts = series.count_charts(settings, totals)
+    return Summary(loader, warning, totals, categories, series.find_surges(days, new), charts)
 
 
 def report_text(summaries: Sequence[Summary], waiting: int) -> str:
@@ -136,26 +132,13 @@ def _surges(summary: Summary) -> str:
 
 
 def _charts(summary: Summary) -> list[str]:
-    """A day with no pass leaves a gap."""
-    totals = {row.date: row for row in summary.totals}
-    first, last = (date.fromisoformat(summary.totals[at].date) for at in (0, -1))
-    days = [(first + timedelta(n)).isoformat() for n in range((last - first).days + 1)]
-
-    def line(rows: dict[str, DailyRow], column: str) -> list[float]:
-        return [getattr(rows.get(day), column, 0) if day in totals else math.nan for day in days]
-
-    changes = {"new": line(totals, "new"), "gone": line(totals, "gone")}
-    if summary.has_first_day and len(days) > 1:
-        changes["new"][0] = math.nan  # the whole stock would flatten every other day
-    largest = list(summary.categories.items())[:CHART_CATEGORIES]
-    by_category = {_label(name): line(rows, "active") for name, rows in largest}
-    charts = [
-        line_chart(days, {"active": line(totals, "active")}, "Active"),
-        line_chart(days, changes, "New and gone"),
-    ]
-    if any(summary.categories):
-        charts.append(line_chart(days, by_category, "Active in the largest categories"))
-    return charts
+    days, read = series.calendar(summary.totals), {row.date for row in summary.totals}
+    lines = {
+        _label(name): [getattr(rows.get(d), "active", 0) if d in read else math.nan for d in days]
+        for name, rows in list(summary.categories.items())[:CHART_CATEGORIES]
+    }
+    largest = line_chart(days, lines, "Active in the largest categories")
+    return [*summary.charts, largest] if any(summary.categories) else summary.charts
 
 
 def _by_category(summary: Summary) -> str:

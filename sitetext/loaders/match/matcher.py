@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sitetext.jobs.job import JobError
-from sitetext.loaders.catalog import Catalog, parent_of
-from sitetext.loaders.declared import Loader
-from sitetext.loaders.loaders import no_such_field
-from sitetext.loaders.matches import REJECT, Decision, Key, value_key
-from sitetext.loaders.tables import key_of
+from sitetext.loaders.match.catalog import Catalog, parent_of
+from sitetext.loaders.match.decisions import REJECT, Decision, Key, value_key
+from sitetext.loaders.match.tables import key_of
+from sitetext.loaders.settings.declared import Loader
+from sitetext.loaders.settings.load import no_such_field
 
 
 class Unknown(NamedTuple):
@@ -26,6 +26,8 @@ class Unknown(NamedTuple):
 
 @dataclass
 class Settled:
+    """An item's values as the catalogues spell them, and those that they lack."""
+
     values: dict[str, object]
     unknown: list[Unknown] = field(default_factory=list)
     is_held: bool = False
@@ -42,6 +44,8 @@ def as_words(value: object) -> str:
 
 
 class Matcher:
+    """Settles one loader's found values."""
+
     def __init__(
         self, loader: Loader, catalogs: Sequence[Catalog], decisions: Iterable[Decision]
     ) -> None:

@@ -7,11 +7,12 @@ from typing import Generic, Protocol, TypeVar
 
 from sitetext.base.urls import path_of
 from sitetext.fetch.messages import FetchError, FetchFailure, Request
-from sitetext.jobs.context import Context
-from sitetext.loaders.declared import Loader
-from sitetext.loaders.view import View
+from sitetext.jobs.context import Progress
+from sitetext.jobs.log import Log
+from sitetext.loaders.scrape.view import View
+from sitetext.loaders.settings.declared import Loader
 from sitetext.store.client import MOST_FAILURES_IN_A_ROW, Client
-from sitetext.store.crash_guard import KillsProcess
+from sitetext.store.crash_guard import CrashGuard, KillsProcess
 from sitetext.store.db import StoredResponse
 from sitetext.store.journal import FetchResult, Freshness
 
@@ -20,6 +21,8 @@ DENIED = ("HTTP 401", "HTTP 403")
 
 
 class Content(Protocol):
+    """What was read from a page."""
+
     @property
     def is_blank(self) -> bool:
         """The page has nothing of what was sought."""
@@ -33,11 +36,11 @@ Sought = TypeVar("Sought", bound=Content)
 
 
 class LoginFailed(FetchError):
-    pass
+    """The login request itself got no good response."""
 
 
 class Unreadable(Exception):
-    pass
+    """A page cannot be parsed."""
 
 
 class _Sign(Enum):
@@ -49,10 +52,10 @@ class _Sign(Enum):
 
 
 @dataclass(frozen=True)
-class Got(Generic[Sought]):
-    """With a problem, the content is that of the last good copy, if there is one."""
+class LoaderPage(Generic[Sought]):
+    """A fetched page and what was read from it. With a problem, that is its last good copy."""
 
-    answer: FetchResult
+    result: FetchResult
     content: Sought | None = None
     problem: str = ""
     is_refusal: bool = False  # it came with a good status, but is not the page that was asked for
@@ -63,10 +66,10 @@ def read_stored(
     body: bytes,
     read: Callable[[View], Sought],
     loader: Loader,
-    context: Context,
+    crash_guard: CrashGuard,
 ) -> tuple[View, Sought]:
     try:
-        with context.crash_guard.parsing(page):
+        with crash_guard.parsing(page):
             view = View(page, body, loader.encoding)
             return view, read(view)
     except KillsProcess as skip:
@@ -74,9 +77,13 @@ def read_stored(
 
 
 class Session:
-    def __init__(self, loader: Loader, client: Client, context: Context) -> None:
+    """A loader's requests to its site during one run."""
+
+    def __init__(
+        self, loader: Loader, client: Client, crash_guard: CrashGuard, log: Log, progress: Progress
+    ) -> None:
         self.client, self.pages = client, 0
-        self._loader, self._context = loader, context
+        self._loader, self._guard, self._log, self._progress = loader, crash_guard, log, progress
         self._login = loader.login and replace(self.at_home(loader.login), types=None)
         self._has_logged_in = self._login_has_served = False
         self._vain_logins = self._refusals = 0
@@ -92,24 +99,24 @@ class Session:
 
     def get(
         self, request: Request, read: Callable[[View], Sought], known: str | None = None
-    ) -> Got[Sought]:
+    ) -> LoaderPage[Sought]:
         """A page whose digest is `known` is not read again. Raises LoginFailed."""
         if self._login and not self._has_logged_in:
             self._log_in(self._login)
-        got, sign = self._look(request, self.client.get(request), read, known)
+        loaded, sign = self._look(request, self.client.get(request), read, known)
         if self._login and self._is_worth_a_login(sign):
             self._log_in(self._login)
             answer = self.client.get(request, Freshness(answer_seconds=0))
-            got, sign = self._look(request, answer, read, known)
+            loaded, sign = self._look(request, answer, read, known)
             self._vain_logins = 0 if sign is _Sign.NONE else self._vain_logins + 1
-        self._login_has_served |= sign is _Sign.NONE and not got.problem
-        is_refused = got.is_refusal or got.problem.startswith(DENIED)
+        self._login_has_served |= sign is _Sign.NONE and not loaded.problem
+        is_refused = loaded.is_refusal or loaded.problem.startswith(DENIED)
         self._refusals = self._refusals + 1 if is_refused else 0
-        if got.is_refusal:
-            self.reject(request, got.answer, got.problem)
+        if loaded.is_refusal:
+            self.reject(request, loaded.result, loaded.problem)
         self.pages += 1
-        self._context.progress(self._loader.job_name, self.pages, 0, request.url)
-        return got
+        self._progress(self._loader.job_name, self.pages, 0, request.url)
+        return loaded
 
     def reject(self, request: Request, answer: FetchResult, reason: str) -> None:
         """Keeps a bad page, and the redirect that led to it, from replacing a good copy."""
@@ -122,22 +129,22 @@ class Session:
         answer: FetchResult,
         read: Callable[[View], Sought],
         known: str | None,
-    ) -> tuple[Got[Sought], _Sign]:
+    ) -> tuple[LoaderPage[Sought], _Sign]:
         page, problem = answer.page, answer.reason if answer.failure else ""
         sign = _Sign.STRONG if problem.startswith(DENIED) else _Sign.NONE
         if page and page.digest == known:
-            return Got(answer, None, problem), sign
+            return LoaderPage(answer, None, problem), sign
         body = self.client.journal.body(answer)
         if not page or body is None:
-            return Got(answer, None, problem or "the page is no longer stored"), sign
+            return LoaderPage(answer, None, problem or "the page is no longer stored"), sign
         try:
-            view, content = read_stored(page, body, read, self._loader, self._context)
+            view, content = read_stored(page, body, read, self._loader, self._guard)
         except Unreadable as reason:
-            return Got(answer, None, str(reason)), sign
+            return LoaderPage(answer, None, str(reason)), sign
         if problem:
-            return Got(answer, content, problem), sign
+            return LoaderPage(answer, content, problem), sign
         problem, sign = self._judge(request, view, content)
-        return Got(answer, None if problem else content, problem, bool(problem)), sign
+        return LoaderPage(answer, None if problem else content, problem, bool(problem)), sign
 
     def _judge(self, request: Request, view: View, content: Content) -> tuple[str, _Sign]:
         if self._login and self._is_login_page(self._login, request, view, content):
@@ -164,7 +171,7 @@ class Session:
         return sign is not _Sign.NONE and self._vain_logins < MOST_VAIN_LOGINS
 
     def _log_in(self, login: Request) -> None:
-        self._context.log.detail(f"{self._loader.job_name}: logging in")
+        self._log.detail(f"{self._loader.job_name}: logging in")
         try:
             self.client.log_in(login)
         except FetchError as error:

@@ -12,9 +12,9 @@ from typing import NamedTuple
 from bs4 import Tag
 
 from sitetext.base.digest import digest, fingerprint
-from sitetext.loaders.declared import Field, Loader
-from sitetext.loaders.numbers import Unclear, UnclearMark, read_number
-from sitetext.loaders.view import View, text_of
+from sitetext.loaders.scrape.numbers import Unclear, UnclearMark, read_number
+from sitetext.loaders.scrape.view import View, text_of
+from sitetext.loaders.settings.declared import Field, Loader
 from sitetext.settings.checking import shown
 from sitetext.settings.declared import Settings
 from sitetext.settings.source import describe_error
@@ -33,7 +33,9 @@ class Doubt(NamedTuple):
 
 
 @dataclass
-class Reading:
+class FieldValues:
+    """What a loader's fields find on one page."""
+
     found: Found = field(default_factory=dict)
     lacks: list[str] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
@@ -47,8 +49,8 @@ class Reading:
         return bool(self.lacks) or self.is_blank
 
 
-def rules_of(loader: Loader, settings: Settings) -> str:
-    """A fingerprint of all that a reading depends on, beside the page."""
+def parser_version(loader: Loader, settings: Settings) -> str:
+    """A fingerprint of all that the values depend on, beside the page."""
     fields = [
         replace(rule, select=_source_of(rule.select, settings)) if callable(rule.select) else rule
         for rule in loader.fields
@@ -63,18 +65,20 @@ def _source_of(function: object, settings: Settings) -> str:
     return settings.config_digest
 
 
-def read_fields(view: View, loader: Loader, config: Path) -> Reading:
-    reading = Reading(dict.fromkeys(rule.name for rule in loader.fields))
+def read_fields(view: View, loader: Loader) -> FieldValues:
+    values = FieldValues(dict.fromkeys(rule.name for rule in loader.fields))
     # Functions come last, as one may cut parts out of the soup.
     for rule in sorted(loader.fields, key=lambda rule: callable(rule.select)):
         try:
-            reading.found[rule.name] = _value(view, rule)
+            values.found[rule.name] = _value(view, rule)
         except Unclear as error:
-            reading.doubts.append(Doubt(rule.name, str(error), type(error)))
+            values.doubts.append(Doubt(rule.name, str(error), type(error)))
         except (Exception, SystemExit) as error:
-            reading.doubts.append(Doubt(rule.name, describe_error(error, config), Exception))
-    reading.lacks = [name for name in loader.required if reading.found[name] is None]
-    return reading
+            values.doubts.append(
+                Doubt(rule.name, describe_error(error, loader.config_file), Exception)
+            )
+    values.lacks = [name for name in loader.required if values.found[name] is None]
+    return values
 
 
 def _value(view: View, rule: Field) -> object:

@@ -34,6 +34,8 @@ def key_of(text: str) -> str:
 
 @dataclass
 class Table:
+    """A CSV file as it was saved."""
+
     path: Path
     separator: str
     rows: list[list[str]]  # every row as it was saved, titles and empty ones too

@@ -10,7 +10,7 @@ from lxml import etree
 
 from sitetext.base.selectors import Document, is_xpath
 from sitetext.base.urls import absolute
-from sitetext.loaders.tables import tidy
+from sitetext.loaders.match.tables import tidy
 from sitetext.store.db import StoredResponse
 from sitetext.text.html.decode import decode
 from sitetext.text.html.elements import BLOCK_TAGS
@@ -27,6 +27,8 @@ class _Break:
 
 
 class View:
+    """A page, decoded, for selectors to look at."""
+
     def __init__(self, page: StoredResponse, body: bytes, encoding: str | None) -> None:
         self.url = page.url
         self._encoding, self._source = decode(body, page.content_type, page.url, encoding)

@@ -1,4 +1,4 @@
-"""The keys of a loader, each with its type and default."""
+"""The keys of a loader, each with its type and default, and the files in data/records/."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -6,13 +6,25 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sitetext.fetch.messages import Request, encode_form
-from sitetext.loaders.places import SHARED_TABLES
 from sitetext.settings import readers as read
 from sitetext.settings.checking import read_dict
-from sitetext.settings.declared import Fetching, setting
+from sitetext.settings.declared import Fetching, Settings, setting
 from sitetext.settings.readers import Pairs
 
 OWN_COLUMNS = ("url", "first_seen", "last_seen", "loader")
+REPORT_JOB = "records report"
+DATABASE, REPORT, LOCK = "records.sqlite", "report.html", "matches.lock"
+ALL, DAILY, PENDING, MATCHES = "all.csv", "daily.csv", "pending.csv", "matches.csv"
+SHARED_TABLES = (ALL, DAILY, PENDING, MATCHES)
+
+
+def place(settings: Settings, name: str) -> Path:
+    return settings.data_folder / "records" / name
+
+
+def exports(settings: Settings, loader: str) -> list[Path]:
+    """A loader's JSON Lines, CSV and XML files."""
+    return [place(settings, f"{loader}.{kind}") for kind in ("jsonl", "csv", "xml")]
 
 
 def file_stem(value: object) -> str:
@@ -44,6 +56,8 @@ def _as_given(value: object) -> object:
 
 @dataclass(frozen=True)
 class Field:
+    """How one value of an item is found and read."""
+
     select: str | Callable[..., object] = setting(_selector_or_function, "//body")
     pattern: str | None = setting(read.optional(read.pattern), None)
     type: str = setting(_one_of("text", "number"), "text")
@@ -57,6 +71,8 @@ class Field:
 
 @dataclass(frozen=True)
 class _GivenRequest:
+    """A request as the config writes it."""
+
     url: str = setting(read.web_address)
     data: object = setting(_as_given, None)
     cookies: Pairs = setting(read.pairs, (), secret=True)
@@ -64,7 +80,7 @@ class _GivenRequest:
 
 @dataclass(frozen=True)
 class Loader:
-    """The URLs in `start` and `login` are as the user wrote them, so they may hold a password."""
+    """An entry of LOADERS. The URLs in `start` and `login` may hold a password."""
 
     name: str = setting(file_stem)
     start: tuple[Request, ...] | Callable[[], object] = setting(_as_given)
@@ -81,6 +97,7 @@ class Loader:
     login: Request | None = setting(_as_given, None)
     encoding: str | None = setting(read.optional(read.page_encoding), None)
     fetching: Fetching = Fetching()
+    config_file: Path = Path()  # errors in its functions are told by their line there
 
     @property
     def job_name(self) -> str:

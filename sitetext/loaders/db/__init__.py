@@ -1,0 +1,1 @@
+"""records.sqlite: its schema, and all SQL of the loaders."""

@@ -1,0 +1,1 @@
+"""From found values to the user's own: catalogues, decisions and moderation."""

@@ -1,0 +1,1 @@
+"""From matched items to the daily index, the exports and report.html."""

@@ -1,0 +1,1 @@
+"""LOADERS: its keys, and how they are read and checked."""
