@@ -51,9 +51,9 @@ def fetch_troubles(item_pages: ItemPages, items: Items) -> list[str]:
 
 def tell_doubts(item_pages: ItemPages, loader: Loader, log: Log) -> None:
     """What one key of the config would mend goes to stderr; the rest to the short log."""
-    for (field, kind), (count, url, doubt) in item_pages.doubts.items():
+    for (name, kind), (count, url, doubt) in item_pages.doubts.items():
         line = (
-            f"{loader.job_name}: {field} is left empty on {count_of(count, 'page')},"
+            f"{loader.job_name}: {name} is left empty on {count_of(count, 'page')},"
             f" such as {readable(url)}: {doubt.cause}"
         )
         is_common = 2 * count > item_pages.read and (count > 1 or kind is not Unclear)
@@ -61,9 +61,9 @@ def tell_doubts(item_pages: ItemPages, loader: Loader, log: Log) -> None:
             log.problem(line)
         else:
             log.short(line)
-    for field, count in item_pages.empty.items():
+    for name, count in item_pages.empty.items():
         if count == item_pages.read >= TELLING_PAGES:
-            log.short(f"{loader.job_name}: {field} is empty on all {count} pages that were read")
+            log.short(f"{loader.job_name}: {name} is empty on all {count} pages that were read")
 
 
 MOST_FAULTS_TOLD = 5
