@@ -1,12 +1,13 @@
-"""The real panel on loopback, and someone who uses it over HTTP."""
+"""The real panel on loopback, and someone who uses it over HTTP or in a browser."""
 
 import lxml.html
 import requests
 
-from support import free_port, is_listening, wait_until
+from support import PROJECT, free_port, is_listening, wait_until
 
 PASSWORD = "open sesame, паром"
-COMMAND = ("-c", "import sys, sitetext.command; sys.exit(sitetext.command.panel())")
+START = f"import sys; sys.path.insert(0, {str(PROJECT)!r}); import sitetext.command"
+COMMAND = ("-c", f"{START}; sys.exit(sitetext.command.panel())")
 
 
 class Panel:
@@ -23,7 +24,7 @@ class Panel:
     def stop(self):
         if self.process:
             self.process.kill()
-            errors = self.process.communicate()[1]
+            errors, self.process = self.process.communicate()[1], None
             assert "Traceback" not in errors, errors
 
 
@@ -42,9 +43,36 @@ class Visitor:
         return [" ".join(getattr(one, "text_content", one.__str__)().split()) for one in found]
 
     def post(self, path, **form):
-        token = lxml.html.fromstring(self.get().text).xpath("//input[@name='token']/@value")[0]
+        token = lxml.html.fromstring(self.get().text).xpath("string(//input[@name='token']/@value)")
         return self.session.post(self.url + path, {"token": token} | form, timeout=60)
 
     def sign_in(self):
         assert self.post("/sign-in", password=PASSWORD).status_code == 200
         return self
+
+
+def enter(tab, panel, path="/"):
+    """Starts the panel and signs in on the way to `path`. Gives the panel's address."""
+    home = panel.start(signed_in=False).url
+    sign_in(tab, home + path)
+    return home
+
+
+def sign_in(tab, url=None):
+    if url:
+        tab.goto(url)
+    tab.get_by_label("Password").fill(PASSWORD)
+    press(tab, "Enter")
+
+
+def press(tab, key):
+    """A key that leads to another page."""
+    with tab.expect_navigation():
+        tab.keyboard.press(key)
+
+
+def click(tab, name, within=None):
+    """A button or a link that leads to another page."""
+    place = within or tab.locator("body")
+    with tab.expect_navigation():
+        place.get_by_role("button", name=name).or_(place.get_by_role("link", name=name)).click()

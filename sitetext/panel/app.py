@@ -1,20 +1,24 @@
-"""Puts the panel's pages together."""
+"""Puts the panel's pages together, and turns whatever goes wrong into a page that says so."""
 
 import sqlite3
 import time
 from importlib import import_module
+from pathlib import Path
 
-from flask import Flask, Response, render_template
-from werkzeug.exceptions import HTTPException
+from flask import Flask, Response, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from markupsafe import Markup, escape
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
+from sitetext.base.database import OlderVersion
 from sitetext.base.extras import missing_extra
 from sitetext.base.urls import readable
-from sitetext.base.wording import kilobytes
+from sitetext.base.wording import count_of, kilobytes
 from sitetext.jobs.job import JobError
-from sitetext.panel import access, actions, pages, status
-from sitetext.panel.masking import masker
-from sitetext.panel.paging import page_link
-from sitetext.panel.sources import Sources, close_databases
+from sitetext.panel import access, log, pages, status
+from sitetext.panel.masking import link, masked, printed, sealed
+from sitetext.panel.paging import NoSuchPart, part_link
+from sitetext.panel.sources import Sources, close_databases, notice_for
 
 MOST_FORM_BYTES = 1_000_000
 HEADERS = {
@@ -29,19 +33,16 @@ HEADERS = {
 
 
 def create_app(sources: Sources) -> Flask:
-    app, settings = Flask(__name__), sources.settings
+    app = Flask(__name__)
     app.config.update(
         SOURCES=sources,
         MAX_CONTENT_LENGTH=MOST_FORM_BYTES,
         MAX_FORM_MEMORY_SIZE=MOST_FORM_BYTES,
-        SEND_FILE_MAX_AGE_DEFAULT=3600,
+        SEND_FILE_MAX_AGE_DEFAULT=365 * 86400,  # a file's address changes with the file
     )
-    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.filters.update(kb=kilobytes, when=_when, readable=readable)
-    app.jinja_env.filters["masked"] = masker(settings)
-    app.jinja_env.globals.update(page_link=page_link, parts=app.blueprints)
-    access.guard(app, settings)
-    for part in (status, pages, actions):
+    _prepare_templates(app)
+    access.guard(app, sources.settings)
+    for part in (status, pages, log):
         app.register_blueprint(part.routes)
     _add_optional_parts(app, sources)
     app.after_request(_add_headers)
@@ -50,6 +51,22 @@ def create_app(sources: Sources) -> Flask:
     for failure in (sqlite3.DatabaseError, OSError, JobError):
         app.register_error_handler(failure, _failure)
     return app
+
+
+def _prepare_templates(app: Flask) -> None:
+    templates = app.jinja_env
+    templates.trim_blocks = templates.lstrip_blocks = True
+    templates.finalize = printed
+    templates.filters.update(
+        kb=kilobytes,
+        when=_when,
+        count_of=count_of,
+        readable=lambda url: readable(masked(url)),
+        sealed=lambda value: escape(sealed(str(value))),
+    )
+    templates.globals.update(
+        url_for=link, part_link=part_link, static=_static, parts=app.blueprints
+    )
 
 
 def _add_optional_parts(app: Flask, sources: Sources) -> None:
@@ -68,17 +85,28 @@ def _when(moment: float | None) -> str:
     return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment)) if moment else "never"
 
 
+def _static(name: str) -> Markup:
+    changed_at = Path(__file__).with_name("static").joinpath(name).stat().st_mtime
+    return escape(url_for("static", filename=name, v=int(changed_at)))
+
+
 def _add_headers(response: Response) -> Response:
     response.headers.update(HEADERS)
     response.headers.setdefault("Cache-Control", "no-store")
     return response
 
 
-def _refusal(error: HTTPException) -> tuple[str, int]:
-    page = render_template("error.html", title=error.name, cause=error.description)
+def _refusal(error: HTTPException) -> ResponseReturnValue:
+    if isinstance(error, MethodNotAllowed) and request.method == "GET":  # a form's own address
+        return redirect(url_for("status.overview"), 303)
+    is_list = isinstance(error, NoSuchPart)
+    page = render_template("error.html", title=error.name, cause=error.description, is_list=is_list)
     return page, error.code or 500
 
 
 def _failure(error: Exception) -> tuple[str, int]:
-    cause = str(error) if access.is_signed_in() else "The panel cannot use its data folder."
+    cause = notice_for(error) if access.is_signed_in() else "The panel cannot use its data folder."
+    if isinstance(error, OlderVersion):
+        page = render_template("error.html", title="After the next run", cause=cause, is_plain=True)
+        return page, 200 if request.method == "GET" else 409
     return render_template("error.html", title="A file cannot be used", cause=cause), 503

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 
 from sitetext.loaders.match import moderation
 from sitetext.loaders.match.decisions import REJECT, read_decisions
-from sitetext.panel.access import own_address
+from sitetext.panel.access import go_to
 from sitetext.panel.paging import part_of
 from sitetext.panel.sources import settings
 
@@ -63,7 +63,7 @@ def decide() -> ResponseReturnValue:
 def undo() -> ResponseReturnValue:
     moderation.undo(settings(), *_value())
     flash(f"The decision on {request.form['found']} is undone.")
-    return redirect(own_address(request.form.get("back", "")), 303)
+    return go_to(request.form.get("back", ""))
 
 
 def _value() -> tuple[str, str, str, str]:

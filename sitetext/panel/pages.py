@@ -8,8 +8,8 @@ from flask import Blueprint, abort, render_template, request
 
 from sitetext.base.digest import text_key
 from sitetext.base.urls import absolute, canonical
-from sitetext.panel.masking import masked
-from sitetext.panel.paging import fetched_part, part_of, window
+from sitetext.panel.masking import asked, masked
+from sitetext.panel.paging import fetch_part, part_of
 from sitetext.panel.sources import ledger, settings, sources, store
 from sitetext.settings.declared import Cleaning, Site
 from sitetext.store.client import MOST_REDIRECTS
@@ -38,7 +38,7 @@ class Stored:
 
 @routes.get("/page")
 def look_up() -> str:
-    typed = request.args.get("url", "").strip()
+    typed = asked("url").strip()
     stored = _find(typed)
     if not stored:
         return _search(typed)
@@ -62,7 +62,7 @@ def look_up() -> str:
 def source() -> str:
     from sitetext.text.html.decode import decode
 
-    stored = _find(request.args.get("url", ""))
+    stored = _find(asked("url"))
     body = store().body(stored.page) if stored and stored.page else None
     if not stored or not stored.page or body is None:
         abort(404, "The store has no HTML for that address.")
@@ -72,11 +72,10 @@ def source() -> str:
 
 
 def _search(typed: str) -> str:
-    rows = store().all(
-        "SELECT url, bytes, note FROM outcomes WHERE instr(url, ?) OR instr(url, ?) LIMIT ?, ?",
-        *(typed, quote(typed, safe="/:?=&%"), *window(PAGES_SHOWN)),
-    )
-    return render_template("pages.html", typed=typed, part=fetched_part(rows, PAGES_SHOWN))
+    query = "SELECT url, bytes, note FROM outcomes WHERE instr(url, ?) OR instr(url, ?) LIMIT ?, ?"
+    spellings = (typed, quote(typed, safe="/:?=&%"))
+    part = fetch_part(lambda *window: store().all(query, *spellings, *window), PAGES_SHOWN)
+    return render_template("pages.html", typed=typed, part=part)
 
 
 def _find(typed: str) -> Stored | None:

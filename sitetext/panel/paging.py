@@ -1,41 +1,51 @@
 """Long lists, a screenful at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 from urllib.parse import urlencode
 
-from flask import request
+from flask import abort, redirect, request, session
+from werkzeug.exceptions import NotFound
+
+from sitetext.panel.masking import sealed
 
 Row = TypeVar("Row")
-MOST_PAGES = 10**9
+MOST_DIGITS = 9
 
 
 @dataclass(frozen=True)
 class Part(Generic[Row]):
+    """The rows of a list that one page shows. The first part has the number 1."""
+
     rows: Sequence[Row]
     number: int
     has_more: bool
 
 
-def page_number() -> int:
-    return min(max(request.args.get("page", 1, int), 1), MOST_PAGES)
+class NoSuchPart(NotFound):
+    """The address names a part that the list does not have."""
+
+    name = "No such part"
 
 
-def window(size: int) -> tuple[int, int]:
-    """An offset and a limit that take one row more than is shown, to see if there is a next."""
-    return (page_number() - 1) * size, size + 1
-
-
-def fetched_part(rows: Sequence[Row], size: int) -> Part[Row]:
-    """Of rows that were fetched by window(size)."""
-    return Part(rows[:size], page_number(), len(rows) > size)
+def fetch_part(fetch: Callable[[int, int], Sequence[Row]], size: int) -> Part[Row]:
+    """The part that the address names. `fetch` takes an offset and a limit."""
+    typed = request.args.get("page") or "1"
+    number = int(typed) if typed.isdecimal() and len(typed) <= MOST_DIGITS else 0
+    # One row more than is shown tells whether there is a next part.
+    rows = fetch((number - 1) * size, size + 1) if number else []
+    if not rows and number != 1:
+        if number and "_flashes" in session:  # the user has just emptied the last part
+            abort(redirect(part_link(1), 303))
+        raise NoSuchPart(f"This list has no part {typed}.")
+    return Part(rows[:size], number, len(rows) > size)
 
 
 def part_of(rows: Sequence[Row], size: int) -> Part[Row]:
-    offset, limit = window(size)
-    return fetched_part(rows[offset : offset + limit], size)
+    return fetch_part(lambda offset, limit: rows[offset : offset + limit], size)
 
 
-def page_link(number: int) -> str:
-    return "?" + urlencode({**request.args.to_dict(), "page": number})
+def part_link(number: int) -> str:
+    query = {name: sealed(value) for name, value in request.args.items()} | {"page": str(number)}
+    return f"{request.script_root}{request.path}?{urlencode(query)}"

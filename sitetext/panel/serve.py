@@ -1,6 +1,7 @@
 """Starts the panel: as a server on 127.0.0.1, or for one request when a web server runs it."""
 
 import os
+import sqlite3
 import sys
 import threading
 from collections.abc import Iterable
@@ -11,16 +12,17 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Flask, Response
 
+from sitetext.base.database import OtherVersion
 from sitetext.base.files import cause_of
 from sitetext.base.wording import say
+from sitetext.panel.access import cookie_key
 from sitetext.panel.app import create_app
 from sitetext.panel.sources import Explain, Sources
 from sitetext.settings.load import load_settings
 from sitetext.settings.source import ConfigError, find_config
 
 HOST = "127.0.0.1"
-# Anyone may see this, so it does not say what is wrong.
-CLOSED = "The panel cannot start. Run sitetext-panel in a shell to see why."
+FAILURES = (ConfigError, OSError, sqlite3.DatabaseError)
 
 
 class Panel:
@@ -32,18 +34,21 @@ class Panel:
         self._loaded: tuple[bytes, Flask] | None = None
 
     def load(self) -> Flask:
+        """Raises one of FAILURES."""
         with self._lock:
             text = self._config.read_bytes() if self._config.is_file() else b""
             if not self._loaded or self._loaded[0] != text:
                 self._loaded = (text, self._create())
-            return self._loaded[1]
+            app = self._loaded[1]
+            app.secret_key = cookie_key(app.config["SOURCES"].settings)
+            return app
 
     def __call__(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
         try:
             app = self.load()
-        except (ConfigError, OSError) as error:
+        except FAILURES as error:
             _report(error)
-            return Response(CLOSED, 503, mimetype="text/plain")(environ, start)
+            return Response(_public_cause(error), 503, mimetype="text/plain")(environ, start)
         return app(environ, start)
 
     def _create(self) -> Flask:
@@ -64,7 +69,7 @@ def main(explain: Explain) -> int:
         if sys.argv[1:]:
             raise ConfigError("sitetext-panel takes no arguments. Its port is PANEL_PORT.")
         _listen(panel, panel.load().config["SOURCES"].settings.panel_port)
-    except (ConfigError, OSError) as error:
+    except FAILURES as error:
         _report(error)
         return 2
     return 0
@@ -84,3 +89,12 @@ def _listen(panel: Panel, port: int) -> None:
 def _report(error: Exception) -> None:
     for problem in error.args if isinstance(error, ConfigError) else [str(error)]:
         say(problem, sys.stderr)
+
+
+def _public_cause(error: Exception) -> str:
+    """Anyone may see this, so it names no path and nothing from the config."""
+    if isinstance(error, OtherVersion):
+        return "The panel's own file is from a newer version of sitetext. Install that again."
+    if getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY:
+        return "The panel's own file is busy: another program has locked it. Try again later."
+    return "The panel cannot start. Run sitetext-panel in a shell to see why."

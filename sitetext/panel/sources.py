@@ -1,12 +1,13 @@
 """What the panel's pages read from: the settings, and databases opened for one request."""
 
+import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
 from flask import abort, current_app, flash, g
 
-from sitetext.base.database import Damaged, Database
+from sitetext.base.database import Damaged, Database, OlderVersion
 from sitetext.jobs.ledger import Ledger
 from sitetext.settings.declared import LEDGER, STORE, Cleaning, Settings
 from sitetext.store.db import Store
@@ -18,6 +19,8 @@ Kind = TypeVar("Kind", bound=Database)
 
 @dataclass(frozen=True)
 class Sources:
+    """What the panel is started with: the config as it is now, and the cleaner."""
+
     settings: Settings
     problems: list[str]  # with the settings
     explain: Explain
@@ -41,10 +44,33 @@ def ledger() -> Ledger:
 
 
 def ledger_for_writing() -> Ledger:
+    """Only a run makes, mends or upgrades the file."""
     path = settings().beside_output(LEDGER)
     if not path.exists():
         abort(409, "There has been no run yet. The first one starts every job.")
+    ledger()  # raises unless the file is sound and in today's format
     return Ledger(path).open()
+
+
+def do_without_unreadable_files() -> bool:
+    """For the page that must show what it can: such a file gives a notice and counts as empty.
+
+    True if there is one.
+    """
+    is_any = False
+    for kind, suffix in ((Store, STORE), (Ledger, LEDGER)):
+        try:
+            _reading(kind, suffix)
+        except sqlite3.DatabaseError as error:
+            flash(notice_for(error), "plain" if isinstance(error, OlderVersion) else "problem")
+            g.databases[suffix], is_any = _empty(kind, suffix), True
+    return is_any
+
+
+def notice_for(error: Exception) -> str:
+    if isinstance(error, Damaged) and error.path.parent == settings().data_folder:
+        return f"{error}. The next run starts it anew."
+    return str(error)
 
 
 def close_databases(_error: BaseException | None) -> None:
@@ -53,17 +79,20 @@ def close_databases(_error: BaseException | None) -> None:
 
 
 def _reading(kind: type[Kind], suffix: str) -> Kind:
-    """Only a run makes or mends its files. Until then, an empty database stands in."""
+    """Until the first run has made the file, an empty database stands in."""
     opened: dict[str, Kind] = g.setdefault("databases", {})
     if suffix not in opened:
-        path = settings().beside_output(suffix)
-        database = kind(path)
+        database = kind(settings().beside_output(suffix))
         try:
             if database.open_for_reading():
-                return opened.setdefault(suffix, database)
-        except Damaged as damage:
-            flash(f"{damage}. The next run starts it anew.", "problem")
-        database.close()
-        opened[suffix] = kind(path)
-        opened[suffix].run_script(kind.SCHEMA)
-    return opened[suffix]
+                opened[suffix] = database
+        finally:
+            if suffix not in opened:
+                database.close()
+    return opened.get(suffix) or opened.setdefault(suffix, _empty(kind, suffix))
+
+
+def _empty(kind: type[Kind], suffix: str) -> Kind:
+    database = kind(settings().beside_output(suffix))  # in memory, as it is never opened
+    database.run_script(kind.SCHEMA)
+    return database

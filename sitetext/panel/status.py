@@ -1,26 +1,32 @@
-"""How the jobs and sites stand, what is running, what failed, and the detailed log."""
+"""How the jobs and sites stand, what is running, and what is queued for the next run."""
 
 import json
 import time
-from contextlib import suppress
-from pathlib import Path
+from contextlib import closing
 
-from flask import Blueprint, current_app, render_template, request
+from flask import Blueprint, abort, current_app, flash, render_template, request
+from flask.typing import ResponseReturnValue
 
 from sitetext.base.charts import line_chart
 from sitetext.base.database import Row
 from sitetext.fetch.messages import FetchFailure
 from sitetext.jobs.status import is_running, read_entries
-from sitetext.panel.masking import masked
-from sitetext.panel.paging import fetched_part, part_of, window
-from sitetext.panel.sources import ledger, settings, sources, store
+from sitetext.panel.access import go_to
+from sitetext.panel.masking import asked
+from sitetext.panel.paging import fetch_part
+from sitetext.panel.sources import (
+    do_without_unreadable_files,
+    ledger,
+    ledger_for_writing,
+    settings,
+    sources,
+    store,
+)
 from sitetext.settings.declared import STATUS
 from sitetext.store.journal import last_journal, next_due
 from sitetext.store.sites import last_result
 
 RUNS_IN_A_CHART = 30
-FAILURES_SHOWN, LINES_SHOWN = 100, 300
-MOST_LOG_BYTES = 4 * 1024 * 1024
 
 _FAILING = ", ".join(f"'{fault}'" for fault in FetchFailure if fault.is_failure)
 # Sites have outcomes. Loaders and tasks have only their answers.
@@ -47,6 +53,7 @@ def job_names() -> list[str]:
 
 @routes.get("/")
 def overview() -> str:
+    is_partial = do_without_unreadable_files()
     status_file, pages = settings().beside_output(STATUS), store()
     is_live, jobs = is_running(status_file), [ledger().record(name) for name in job_names()]
     sites = [
@@ -55,6 +62,7 @@ def overview() -> str:
     ]
     return render_template(
         "status.html",
+        is_partial=is_partial,
         now=time.time(),
         is_live=is_live,
         progress=_progress() if is_live else [],
@@ -89,27 +97,33 @@ def _charts(job: str) -> list[str]:
     ]
 
 
+@routes.post("/queue")
+def enqueue() -> ResponseReturnValue:
+    action, target = request.form["action"], asked("target")
+    if not _is_possible(action, target):
+        abort(400, "There is no such job or page.")
+    with closing(ledger_for_writing()) as ledger:
+        ledger.enqueue(action, target)
+    flash("Queued for the next run.")
+    return go_to(request.form.get("back", ""))
+
+
+@routes.post("/cancel")
+def cancel() -> ResponseReturnValue:
+    with closing(ledger_for_writing()) as ledger:
+        ledger.dequeue(request.form["action"], asked("target"))
+    flash("Taken off the queue.")
+    return go_to(request.form.get("back", ""))
+
+
+def _is_possible(action: str, target: str) -> bool:
+    if action == "run":
+        return target in job_names()
+    is_offered = action == "fetch" or (action == "index" and "words" in job_names())
+    return is_offered and bool(store().one("SELECT 1 FROM outcomes WHERE url = ?", target))
+
+
 @routes.get("/failures")
 def failures() -> str:
-    rows = store().all(f"{_FAILURES} LIMIT ?, ?", *window(FAILURES_SHOWN))
-    labels = {site.name: site.label for site in settings().sites}
-    rows = [(labels.get(name, name), url, reason) for name, url, reason in rows]
-    return render_template("failures.html", part=fetched_part(rows, FAILURES_SHOWN))
-
-
-@routes.get("/log")
-def log() -> str:
-    # Masked before the filter, which could otherwise spell a secret out letter by letter.
-    text = masked(_end_of(settings().log_file))
-    wanted = request.args.get("filter", "").strip()
-    folded = wanted.casefold()
-    lines = [line for line in reversed(text.splitlines()) if folded in line.casefold()]
-    return render_template("log.html", wanted=wanted, part=part_of(lines, LINES_SHOWN))
-
-
-def _end_of(path: Path) -> str:
-    with suppress(FileNotFoundError), path.open("rb") as file:
-        if file.seek(max(path.stat().st_size - MOST_LOG_BYTES, 0)):
-            file.readline()
-        return file.read().decode("utf-8", "replace")
-    return ""
+    part = fetch_part(lambda *window: store().all(f"{_FAILURES} LIMIT ?, ?", *window), 100)
+    return render_template("failures.html", part=part)

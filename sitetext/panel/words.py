@@ -4,9 +4,10 @@ from contextlib import closing
 
 from flask import Blueprint, render_template, request
 
-from sitetext.panel.paging import fetched_part, window
+from sitetext.panel.paging import fetch_part
 from sitetext.panel.sources import ledger_for_writing, settings
 from sitetext.words import lookup
+from sitetext.words.restore.pieces import Piece
 
 WORDS_SHOWN = 50
 
@@ -27,8 +28,9 @@ def look_up() -> str:
 
 @routes.get("/unknown")
 def unknown() -> str:
-    total, words = lookup.unknown_words(settings(), *window(WORDS_SHOWN))
-    return render_template("unknown.html", total=total, part=fetched_part(words, WORDS_SHOWN))
+    total = lookup.unknown_words(settings(), 0, 0)[0]
+    part = fetch_part(lambda *window: lookup.unknown_words(settings(), *window)[1], WORDS_SHOWN)
+    return render_template("unknown.html", total=total, part=part)
 
 
 @routes.route("/restore", methods=["GET", "POST"])
@@ -44,8 +46,12 @@ def restore() -> str:
         text=text,
         longest=lookup.LONGEST_TEXT,
         is_too_long=is_too_long,
-        pieces=pieces,
+        pieces=pieces and [(piece.text, _spellings(piece)) for piece in pieces],
     )
+
+
+def _spellings(piece: Piece) -> list[tuple[str, int]]:
+    return [(text, round(100 * probability)) for text, probability in piece.alternatives]
 
 
 @routes.errorhandler(lookup.WordsError)

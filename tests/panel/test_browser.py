@@ -1,47 +1,13 @@
 """The panel and the report in Chromium."""
 
-import shutil
+import threading
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from glossary import LESSON
 from market import advert
-from visitor import PASSWORD
-
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
-LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := shutil.which("chromium")):
-        pytest.skip("chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=[*QUIET, LOOPBACK_ONLY])
-
-
-@pytest.fixture
-def tab(browser):
-    context = browser.new_context(permissions=["clipboard-read"])
-    tab, faults = context.new_page(), []
-    tab.on("pageerror", lambda error: faults.append(error.message))
-    tab.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
-    yield tab
-    context.close()
-    assert faults == []
-
-
-def enter(tab, panel, path):
-    tab.goto(panel.start(signed_in=False).url + path)
-    tab.get_by_label("Password").fill(PASSWORD)
-    press(tab, "Enter")
-
-
-def press(tab, key):
-    """A key that leads to another page."""
-    with tab.expect_navigation():
-        tab.keyboard.press(key)
+from support import page, wait_until
+from visitor import click, enter, press
 
 
 def test_moderation_by_keyboard_alone(market, panel, tab):
@@ -71,17 +37,6 @@ def test_moderation_by_keyboard_alone(market, panel, tab):
     ]
 
 
-def test_restored_text_is_copied_with_the_chosen_spellings(glossary, panel, tab):
-    glossary.write(a=LESSON).run(**panel.settings)
-    enter(tab, panel, "/words/restore")
-    tab.get_by_label("Text without").fill("\nSi <b>\nfata")
-    tab.get_by_role("button", name="Restore").click()
-    tab.get_by_label("The spelling of fa").select_option("fața")
-    tab.get_by_role("button", name="Copy").click()
-    assert tab.evaluate("navigator.clipboard.readText()") == "\nȘi <b>\nfața"
-    expect(tab.get_by_label("Text without")).to_have_value("\nSi <b>\nfata")
-
-
 def test_no_page_is_wider_than_a_phone(market, panel, tab):
     long = "unbroken" * 20
     market.site.routes["/"] = f"<p>The word {long[:45]} is long.<a href=/{long}>More</a><p>{long}"
@@ -95,3 +50,95 @@ def test_no_page_is_wider_than_a_phone(market, panel, tab):
     for url in [*(home + path for path in paths), market.file("report.html").as_uri()]:
         assert tab.goto(url).ok
         assert tab.evaluate("document.documentElement.scrollWidth") <= 360, url
+
+
+def restore(tab, text):
+    tab.get_by_label("Text without").fill(text)
+    tab.get_by_role("button", name="Restore").click()
+    expect(tab.get_by_label("Restored text")).to_be_focused()
+
+
+def clipboard(tab):
+    return tab.evaluate("navigator.clipboard.readText()")
+
+
+def test_restored_text_is_corrected_and_copied_as_it_is_seen(glossary, panel, tab):
+    glossary.write(a=LESSON).run(**panel.settings)
+    enter(tab, panel, "/words/restore")
+    restore(tab, "\nSi <b>  o\u00a0fata vine\n\nfata")
+    tab.locator("mark", has_text="fa").first.click()
+    tab.get_by_role("button", name="fața").click()
+    tab.keyboard.press("Tab")
+    before = tab.locator("mark").last.inner_text()
+    tab.keyboard.press("ArrowDown")
+    last = tab.locator("mark").last.inner_text()
+    assert last != before and last in ("fata", "fată", "fața", "față")
+    tab.keyboard.press("Control+Home")
+    tab.keyboard.type("Ana:")
+    wanted = f"Ana:\nȘi <b>  o\u00a0fața vine\n\n{last}"
+    tab.get_by_role("button", name="Copy").click()
+    expect(tab.get_by_text("Copied.")).to_be_visible()
+    assert clipboard(tab) == wanted
+    tab.evaluate("navigator.clipboard.writeText('')")
+    tab.get_by_label("Restored text").press("Control+a")
+    tab.keyboard.press("Control+c")
+    assert clipboard(tab) == wanted
+
+
+def test_back_keeps_the_corrections(glossary, panel, tab):
+    glossary.write(a=LESSON).run(**panel.settings)
+    enter(tab, panel, "/words/restore")
+    restore(tab, "Si fata")
+    tab.locator("mark", has_text="fa").click()
+    tab.get_by_role("button", name="fața").click()
+    click(tab, "Status")
+    tab.go_back()
+    expect(tab.get_by_label("Restored text")).to_have_text("Și fața")
+    restore(tab, "cand vine")
+    tab.go_back()
+    expect(tab.get_by_label("Restored text")).to_have_text("Și fața")
+    panel.stop()
+    tab.get_by_role("button", name="Restore").click()
+    expect(tab.get_by_role("alert")).to_have_text("The panel does not answer.")
+    expect(tab.get_by_label("Restored text")).to_have_text("Și fața")
+
+
+def test_an_open_status_page_follows_a_run(account, serve, panel, tab):
+    release = threading.Event()
+    site = serve({"/": page("Home", ["/slow"]), "/slow": lambda _: release.wait(60) and page("B")})
+    account.configure(site.url, **panel.settings)
+    tab.clock.install()
+    enter(tab, panel)
+    with account.start():
+        wait_until(lambda: "/slow" in site.paths)
+        tab.clock.fast_forward(5000)
+        expect(tab.locator(".progress")).to_contain_text("1 so far")
+        release.set()
+        wait_until(account.output.exists)
+        expect(tab.get_by_text("The last run ended")).to_be_visible()
+    panel.stop()
+    tab.clock.fast_forward(5000)
+    expect(tab.get_by_role("alert")).to_contain_text("may be out of date")
+
+
+def test_the_log_filter_takes_an_address_in_any_spelling(account, serve, panel, tab):
+    site = serve({"/": page("Home", ["/Паром и лёд", "/other"])})
+    account.configure(site.url, **panel.settings).run()
+    enter(tab, panel, "/log")
+    for typed in (f"{site.url}/%D0%9F%D0%B0%D1%80%D0%BE%D0%BC%20", "%d0%bf%d0%b0", "ПАРОМ И ЛЁД"):
+        tab.get_by_label("Only lines").fill(typed)
+        press(tab, "Enter")
+        [line] = tab.locator("pre").inner_text().splitlines()
+        assert "HTTP 404" in line
+
+
+def test_a_part_past_the_end_is_an_error(market, panel, tab):
+    market.offer(advert("Fort")).run(panel.settings | {"WORDS": {"language": "ro"}})
+    home = enter(tab, panel)
+    lists = ("page", "failures", "log", "moderation", "moderation/decided", "reports")
+    for path in (*lists, "words/unknown"):
+        for number in ("7", "0", "x", "9" * 30) if path == "log" else ["7"]:
+            assert tab.goto(f"{home}/{path}?page={number}").status == 404
+        expect(tab.locator("h1")).to_have_text("No such part")
+        click(tab, "Go to the first part")
+        expect(tab.locator(".problem")).to_have_count(0)

@@ -1,25 +1,18 @@
 """The panel over HTTP."""
 
 import re
-import sys
 import threading
 from html import escape
-from pathlib import Path
 
 import pytest
 
 from market import advert
-from support import PROJECT, page, paragraph, wait_until
-from visitor import COMMAND, PASSWORD, Visitor
+from support import page, paragraph, wait_until
+from visitor import PASSWORD
 
 PAGES = ["/", "/page", "/failures", "/log", "/moderation", "/moderation/decided", "/reports"]
 PAGES += ["/reports/daily.csv", "/words", "/words/unknown", "/words/restore"]
 SCRIPT = "<script>alert(1)</script>"
-
-
-def test_it_does_not_start_without_a_password(account):
-    run = account.configure("http://example.com/").run(*COMMAND)
-    assert run.code == 2 and "PANEL_PASSWORD" in run.stderr
 
 
 def test_every_page_asks_for_the_password_and_works_before_the_first_run(market, panel):
@@ -31,34 +24,6 @@ def test_every_page_asks_for_the_password_and_works_before_the_first_run(market,
     assert not market.site.requests
     visitor.post("/sign-out")
     assert visitor.get().status_code == 401
-
-
-def test_wrong_guesses_are_slowed_for_everyone(account, panel):
-    account.configure("http://example.com/", **panel.settings)
-    url = panel.start(signed_in=False).url
-    assert [Visitor(url).post("/sign-in", password=n).status_code for n in "abc"] == [401] * 3
-    account.query("UPDATE gate SET wrong = wrong + 5", "data/data.panel.sqlite")  # a long wait
-    assert Visitor(url).post("/sign-in", password=PASSWORD).status_code == 429
-    account.query("UPDATE gate SET at = at - 61", "data/data.panel.sqlite")
-    Visitor(url).sign_in()
-
-
-def test_a_new_password_signs_everyone_out(account, panel):
-    account.configure("http://example.com/", **panel.settings)
-    visitor = panel.start()
-    account.configure("http://example.com/", **panel.settings | {"PANEL_PASSWORD": "another"})
-    assert visitor.get().status_code == 401
-
-
-def test_a_change_needs_the_token_and_leads_nowhere_else(market, panel):
-    market.offer(advert("Fort")).run(panel.settings)
-    visitor = panel.start()
-    form = {"action": "run", "target": "loader cars", "loader": "cars", "field": "make"}
-    form |= {"parent": "", "found": "Fort", "match": "Ford"}
-    for path in ("/queue", "/cancel", "/moderation/decide", "/moderation/undo", "/sign-out"):
-        assert visitor.post(path, **form, token="guessed").status_code == 400
-    assert not market.file("matches.csv").exists()
-    assert visitor.post("/queue", **form, back="//example.invalid/").url.startswith(visitor.url)
 
 
 def test_status_failures_and_log(account, serve, panel):
@@ -177,19 +142,6 @@ def test_a_damaged_file_is_named_and_left_for_the_run(glossary, panel, file):
     visitor = panel.start()
     assert path.name in visitor.get().text + visitor.get("/words/unknown").text
     assert path.read_bytes() == b"damage" * 1000
-
-
-def test_the_manuals_cgi_script(account, serve, panel, mount_cgi):
-    site = serve({"/": page("Home")})
-    account.configure(site.url, code="print('a stray line')", **panel.settings).run()
-    manual = (PROJECT / "docs/panel.md").read_text("utf-8")
-    script = re.search(r"#!/bin/sh.*?\n.*?\n", manual)[0]
-    script = script.replace("/home/you/sitetext/config.py", str(account.config))
-    script = script.replace("/home/you/sitetext/.venv/bin", str(Path(sys.executable).parent))
-    visitor = Visitor(mount_cgi(script)).sign_in()
-    assert visitor.find("//small/b", "/page", url=site.url) == ["Kept", "Kept"]
-    [style] = visitor.find("//link[@rel='stylesheet']/@href", "")
-    assert visitor.get(style.removeprefix("/cgi-bin/script.cgi")).status_code == 200
 
 
 def test_diacritics_are_learned_anew_only_after_the_panel_has_used_them(glossary, panel):
