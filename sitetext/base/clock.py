@@ -8,11 +8,20 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 
 HOUR, DAY = 3600, 86400
+EARLY_SECONDS = 600  # under a quarter of an hour, so that such starts do not drift
 
 
 def is_within(seconds: float, then: float | None, now: float) -> bool:
-    """A time in the future is not recent: a wrong clock must not put work off for ever."""
-    return then is not None and 0 <= now - then < seconds
+    """In either direction: a clock set back ends no wait, and one far ahead froze nothing."""
+    return then is not None and abs(now - then) < seconds
+
+
+def is_due(interval: float, then: float | None, now: float) -> bool:
+    """Allows for cron, whose starts are some minutes late and follow summer time."""
+    if then is None:
+        return True
+    lost_hour = max(time.localtime(now).tm_gmtoff - time.localtime(then).tm_gmtoff, 0)
+    return not is_within(interval - min(interval / 20, EARLY_SECONDS) - lost_hour, then, now)
 
 
 class Paused(BaseException):
@@ -28,6 +37,7 @@ class _Domain:
 
 class Clock:
     def __init__(self, max_run_minutes: float | None = None, cpu_percent: float = 100) -> None:
+        self.run_at = time.time()  # schedules count from the start of a run
         self._began = time.monotonic()
         self._deadline = self._began + 60 * (max_run_minutes or math.inf)
         self._cpu_share = cpu_percent / 100

@@ -15,6 +15,7 @@ from sitetext.fetch.addresses import Addresses
 from sitetext.fetch.connection import Adapter, limits, seconds_left
 from sitetext.fetch.messages import FetchError, FetchFailure, Request, Response
 from sitetext.fetch.responses import read_response
+from sitetext.fetch.robots import product_token
 from sitetext.settings.declared import Fetching
 from sitetext.settings.readers import Pairs
 
@@ -55,7 +56,15 @@ class Fetcher:
                         or failures == self._fetching.retries
                     )
                     back_off = 0 if is_final else min(2**failures, LONGEST_BACK_OFF_SECONDS)
-                    self._clock.hold_back(domain, max(back_off, error.retry_after))
+                    self._clock.hold_back(
+                        domain,
+                        max(
+                            back_off,
+                            error.wait.seconds
+                            if error.wait and error.failure == FetchFailure.TRANSIENT
+                            else 0,
+                        ),
+                    )
                     if is_final:
                         raise
             failures += 1
@@ -72,7 +81,12 @@ class Fetcher:
                 with closing(response):
                     if "Set-Cookie" in response.headers:
                         extract_cookies_to_jar(self._jar, prepared, response.raw)
-                    return read_response(response, request, self._fetching.max_page_kb)
+                    return read_response(
+                        response,
+                        request,
+                        self._fetching.max_page_kb,
+                        product_token(self._fetching.user_agent),
+                    )
         except _NETWORK_ERRORS as error:
             raise FetchError(FetchFailure.TRANSIENT, _describe(error, timeout)) from None
 
@@ -86,7 +100,7 @@ class Fetcher:
         headers["Accept"] = ",".join([*(request.types or ()), "*/*;q=0.5"])
         headers["Accept-Encoding"] = "gzip, deflate"
         if request.data is not None:
-            headers["Content-Type"] = "application/x-www-form-urlencoded"
+            headers["Content-Type"] = request.content_type
             headers["Content-Length"] = str(len(request.data))
         served = get_cookie_header(self._jar, prepared) if self._jar else None
         headers.update([*home.headers, *conditions])

@@ -17,16 +17,20 @@ from sitetext.fetch.messages import (
     FetchFailure,
     Request,
     Response,
+    Wait,
     long_wait,
     too_large,
 )
+from sitetext.fetch.robots import directives
 
 REDIRECTS = (301, 302, 303, 307, 308)
 ROBOTS_BYTES = 512 * 1024
 CHUNK_BYTES = 65536
 
 
-def read_response(response: requests.Response, request: Request, max_page_kb: float) -> Response:
+def read_response(
+    response: requests.Response, request: Request, max_page_kb: float, token: str
+) -> Response:
     status, headers = response.status_code, response.headers
     if status in REDIRECTS:
         location = _target(headers.get("Location", ""), request.url)
@@ -41,8 +45,18 @@ def read_response(response: requests.Response, request: Request, max_page_kb: fl
         value if value.isprintable() else ""  # it will be sent back as a header
         for value in (headers.get("ETag", ""), headers.get("Last-Modified", ""))
     )
+    body = _body(response, request, request.max_kb or max_page_kb)
+    told = directives(response.raw.headers.getlist("X-Robots-Tag"), token)
+    refresh = quote(headers.get("Refresh", "").encode("latin-1"), safe=string.punctuation + " ")
     return Response(
-        status, content_type, _body(response, request, max_page_kb), etag, last_modified
+        status,
+        content_type,
+        body,
+        etag,
+        last_modified,
+        nofollow="nofollow" in told,
+        noindex="noindex" in told,
+        refresh=refresh,
     )
 
 
@@ -71,13 +85,13 @@ def _target(location: str, url: str) -> str:
 def _status_error(status: int, retry_after: str) -> FetchError:
     reason = f"HTTP {status} {STATUS_NAMES.get(status, '')}".strip()
     if status in (404, 410):
-        return FetchError(FetchFailure.GONE, reason)
+        return FetchError(FetchFailure.GONE, reason, status)
     if status not in (408, 429) and status < 500:
-        return FetchError(FetchFailure.UNUSABLE, reason)
-    wait = seconds_asked(retry_after)
-    if wait > LONGEST_WAIT_SECONDS:
-        return long_wait(reason, wait)
-    return FetchError(FetchFailure.TRANSIENT, reason, wait)
+        return FetchError(FetchFailure.UNUSABLE, reason, status)
+    wait = Wait(reason, seconds_asked(retry_after))
+    if wait.seconds > LONGEST_WAIT_SECONDS:
+        return long_wait(wait, status)
+    return FetchError(FetchFailure.TRANSIENT, reason, status, wait)
 
 
 def seconds_asked(retry_after: str) -> float:

@@ -1,13 +1,19 @@
 """robots.txt, as RFC 9309 reads it, with Crawl-delay."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from protego import Protego
 
-from sitetext.fetch.messages import LONGEST_WAIT_SECONDS, FetchError, FetchFailure, long_wait
+from sitetext.base.urls import origin_of
+from sitetext.fetch.messages import LONGEST_WAIT_SECONDS, FetchError, FetchFailure, Wait, long_wait
 
 CACHE_SECONDS = 24 * 3600
+MOST_CLEAN_PARAMS = 500
+
+_WITH_A_VALUE = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
+_CLEAN_PARAM = re.compile(r"^[ \t]*clean-param[ \t]*:[ \t]*([^\s#]+)[ \t]*([^\s#]*)", re.I | re.M)
 
 
 def product_token(user_agent: str) -> str:
@@ -18,6 +24,49 @@ def product_token(user_agent: str) -> str:
 
 def parse_rules(body: bytes) -> Protego:
     return Protego.parse(body.decode("utf-8-sig", "replace"))
+
+
+def directives(headers: Iterable[str], token: str) -> set[str]:
+    """What X-Robots-Tag headers tell all robots or ours, such as "nofollow"."""
+    found = set()
+    for header in headers:
+        is_ours = True
+        for part in header.lower().split(","):
+            name, colon, rest = (piece.strip() for piece in part.partition(":"))
+            if colon and (name in _WITH_A_VALUE or " " in name):  # the latter is inside a date
+                continue
+            if colon:
+                is_ours = name in (token.lower(), "*", "robots")
+            if is_ours and ":" not in rest:
+                found.update((rest if colon else name).split())
+    return found | {"nofollow", "noindex"} if "none" in found else found
+
+
+class CleanParams:
+    """Yandex's Clean-param lines: the parameters that do not change a page, by path prefix."""
+
+    def __init__(self, body: bytes) -> None:
+        lines = _CLEAN_PARAM.findall(body.decode("utf-8-sig", "replace").replace("\r", "\n"))
+        self._rules = [
+            (names.split("&"), prefix.split("*")) for names, prefix in lines[:MOST_CLEAN_PARAMS]
+        ]
+
+    def of(self, url: str) -> frozenset[str]:
+        path = url[len(origin_of(url)) :].partition("?")[0]
+        return frozenset(
+            name for names, prefix in self._rules if _starts_like(path, prefix) for name in names
+        )
+
+
+def _starts_like(path: str, pieces: list[str]) -> bool:
+    """`pieces` are what stands between a pattern's stars."""
+    position = 0
+    for piece in pieces:
+        position = path.find(piece, position)
+        if position < 0:
+            return False
+        position += len(piece)
+    return path.startswith(pieces[0])
 
 
 @dataclass(frozen=True)
@@ -43,5 +92,5 @@ class Robots:
             raise FetchError(FetchFailure.BANNED, "robots.txt forbids it")
         delay = max(0.0, self.rules.crawl_delay(token) or 0)
         if delay > LONGEST_WAIT_SECONDS:
-            raise long_wait("Crawl-delay in robots.txt", delay)
+            raise long_wait(Wait("Crawl-delay in robots.txt", delay))
         return delay

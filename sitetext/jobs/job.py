@@ -1,5 +1,6 @@
 """What a job is, how it can end, and when it is tried."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
@@ -53,22 +54,28 @@ class Job:
 
 @dataclass(frozen=True)
 class JobRecord:
-    """What the ledger knows of a job."""
+    """What the ledger knows of a job: a row of `jobs`."""
 
     name: str
     attempt: float | None = None  # set from a job's start to its end, across kills and pauses
     started_at: float | None = None
     ended_at: float | None = None
-    outcome: str | None = None
-    failures: int = 0
-    settings: str = ""
+    outcome: str | None = None  # an Outcome
+    failures: int = 0  # in a row
+    settings: str = ""  # Job.settings at its last end
     alerted: bool = False  # its failure was mailed, and its recovery not yet
     in_open_run: bool = False  # it ended in a run that was then paused or killed
-    problems: str = "[]"
+    problems: str = "[]"  # JSON: the lines for stderr
     next_at: float | None = None
     pages: int = 0
     bytes: int = 0
     memory_mb: int = 0
+    run_at: float | None = None  # the start of the run in which it ended: schedules count from it
+    forced: bool = False  # the attempt under way is the one that the panel asked for
+
+    @property
+    def problem_lines(self) -> list[str]:
+        return list(json.loads(self.problems))
 
 
 def is_resting(job: Job, record: JobRecord, now: float) -> bool:

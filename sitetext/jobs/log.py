@@ -77,7 +77,7 @@ class Log:
             self._status.add("problem", one_line(text))
         self.hold(text)
 
-    def hold(self, problem: str) -> None:
+    def hold(self, problem: str, every_hours: float = 0) -> None:
         """For stderr alone."""
         self.problems.append(problem)
 

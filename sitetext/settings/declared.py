@@ -107,6 +107,7 @@ class Email:
 class Settings:
     config_file: Path
     config_digest: str = ""  # changes with any edit: functions in a config cannot be compared
+    secrets: tuple[str, ...] = field(default=(), repr=False)  # for mask()
     sites: tuple[Site, ...] = ()
     tasks: tuple[Task, ...] = ()
     email: Email | None = None

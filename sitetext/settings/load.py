@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sitetext.base.digest import fingerprint
+from sitetext.base.secrets import find_secrets, mask
 from sitetext.settings.checking import declarations, nearest, read_dict, read_value, unknown_name
 from sitetext.settings.declared import (
     NEW,
@@ -48,6 +49,7 @@ def load_settings(path: Path) -> tuple[Settings, list[str]]:
         Settings(
             config_file=path,
             config_digest=fingerprint(source.text),
+            secrets=find_secrets(given),
             fetching=Fetching(**_read_options(Fetching, given, problems)),
             cleaning=Cleaning(**_read_options(Cleaning, given, problems)),
             tasks=_read_tasks(given.get("TASKS"), problems),
@@ -63,9 +65,10 @@ def load_settings(path: Path) -> tuple[Settings, list[str]]:
     if not (sites or settings.loaders or settings.tasks):
         example = 'SITES = [("https://example.com/", 2, True, 1024)]'
         problems.add(f"{path}: SITES has no site to crawl. Example: {example}", fatal=True)
+    messages = [mask(message, settings.secrets) for message in problems.messages]
     if problems.fatal:
-        raise ConfigError(*problems.messages)
-    return replace(settings, sites=sites), problems.messages
+        raise ConfigError(*messages)
+    return replace(settings, sites=sites), messages
 
 
 def _check_names(source: Source, problems: _Problems) -> None:

@@ -29,6 +29,7 @@ class Client:
         self._fetcher = Fetcher(fetching, journal.clock)
         self._token = robots.product_token(fetching.user_agent)
         self._robots = lru_cache(maxsize=32)(self._read_robots)
+        self._clean_params = lru_cache(maxsize=32)(self._read_clean_params)
         self._failures: Counter[str] = Counter()
         self._given_up: dict[str, FetchResult] = {}
 
@@ -44,6 +45,12 @@ class Client:
     def given_up(self, url: str) -> FetchResult | None:
         """The failure after which the host of `url` was asked for nothing more."""
         return self._given_up.get(origin_of(url))
+
+    def clean_params(self, url: str) -> frozenset[str]:
+        """The parameters that make no difference to `url`, by Clean-param in its robots.txt."""
+        if not self._fetching.obey_robots or "?" not in url:
+            return frozenset()
+        return self._clean_params(origin_of(url)).of(url)
 
     def get(
         self, request: Request, needs: Freshness | None = None, bars: RedirectCheck | None = None
@@ -67,8 +74,9 @@ class Client:
             hops[0].request, FetchError(FetchFailure.UNUSABLE, "too many redirects")
         )
 
-    def log_in(self, request: Request) -> Response:
-        """Sends a request for the sake of its cookies, and stores nothing. Raises FetchError."""
+    def log_in(self, request: Request) -> tuple[str, Response]:
+        """Stores nothing but cookies. Gives the last URL and its response, or raises FetchError."""
+        request = replace(request, any_success=True)
         response = self._send_politely(request, ())
         for _ in range(MOST_REDIRECTS):
             if not response.location:
@@ -80,15 +88,21 @@ class Client:
                 if not error.failure.removes_page:
                     raise
                 break  # the page that greets a member is not needed
-        return response
+        return request.url, response
 
     def _result_of(self, hops: list[FetchResult]) -> FetchResult:
         first, last = hops[0], hops[-1]
         if last.page:
             failed = next((hop for hop in hops if hop.failure), None)
-            return replace(last, failure=failed.failure, reason=failed.reason) if failed else last
+            return (
+                replace(last, failure=failed.failure, reason=failed.reason, status=failed.status)
+                if failed
+                else last
+            )
         if first is not last and last.failure and last.failure.is_outage:
-            return self._fall_back(first.request, FetchError(last.failure, last.reason))
+            return self._fall_back(
+                first.request, FetchError(last.failure, last.reason, last.status)
+            )
         return last
 
     def _fall_back(self, request: Request, error: FetchError) -> FetchResult:
@@ -131,6 +145,10 @@ class Client:
         if answer.failure:
             return robots.Robots(None, answer.failure, answer.reason)
         return robots.Robots(robots.parse_rules(self.journal.body(answer) or b""))
+
+    def _read_clean_params(self, origin: str) -> robots.CleanParams:
+        """The journal's file will do at any age, so that a replay makes no request."""
+        return robots.CleanParams(self.journal.body(self.get(robots_request(origin))) or b"")
 
 
 def robots_request(origin: str) -> Request:

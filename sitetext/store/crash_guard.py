@@ -7,10 +7,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sitetext.store.db import Store, StoredResponse
+from sitetext.store.responses import ResponseStore, StoredResponse
 
 MOST_KILLS = 2
 _ID_BYTES = 8
+
+TABLES = """
+CREATE TABLE suspects (  -- a page during whose parsing the process died
+    url TEXT PRIMARY KEY,
+    kills INTEGER,
+    at REAL  -- of the latest
+);
+"""
 
 
 class KillsProcess(Exception):
@@ -24,7 +32,7 @@ class KillsProcess(Exception):
 class CrashGuard:
     """Notes the page that is being parsed: in a small file, as a row would cost a commit."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: ResponseStore) -> None:
         self._store = store
         self._path = Path(f"{store.path}-parsing")
         self._file = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600)
@@ -60,7 +68,7 @@ class CrashGuard:
         with self._lock:
             if page := self._store.page(self._last_parsed):
                 kills = self._store.value("SELECT kills FROM suspects WHERE url = ?", page.url)
-                query = "INSERT OR REPLACE INTO suspects VALUES (?, ?, ?)"
+                query = "INSERT OR REPLACE INTO suspects (url, kills, at) VALUES (?, ?, ?)"
                 self._store.run(query, page.url, (kills or 0) + 1, time.time())
             self._last_parsed = 0
             self._note(0)

@@ -1,34 +1,42 @@
-"""One visit to a site: answers each request from the store or the source, and writes it down.
+"""Answers each request of a crawl from the store or from the source, and writes the result down.
 
-A visit's answers are a journal. Replaying it gives resume and schedules. Only when the visit ends
-well do its pages become the good copies that OFFLINE and outages fall back on.
+Replaying a journal gives resume and schedules. Only when it ends well do its responses become the
+last good ones, which OFFLINE and outages fall back on.
 """
 
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
-from sitetext.base.clock import DAY, HOUR, Clock, is_within
+from sitetext.base.clock import DAY, HOUR, Clock, is_due, is_within
 from sitetext.base.digest import fingerprint
-from sitetext.fetch.messages import FetchError, FetchFailure, Request, Response
+from sitetext.fetch.messages import FORM, FetchError, FetchFailure, Request, Response
 from sitetext.settings.declared import Fetching
 from sitetext.settings.readers import Pairs
-from sitetext.store.db import PAGE_COLUMNS, Store, StoredResponse
-from sitetext.store.policy import Ending, LastJournal, ReplayMode, replay_mode
+from sitetext.store import policy
+from sitetext.store.answers import Entries, Entry
+from sitetext.store.answers import last_journal as last_journal
+from sitetext.store.answers import next_due as next_due
+from sitetext.store.db import Store
+from sitetext.store.policy import Ending, LastJournal, ReplayMode
+from sitetext.store.policy import Freshness as Freshness
+from sitetext.store.responses import LastGood, StoredResponse
 
+# Sends a request with these conditional headers, or raises FetchError: a Fetcher, or local files.
 Source = Callable[[Request, Pairs], Response]
 
 
 @dataclass(frozen=True)
 class FetchResult:
-    """A page, a fault, or both: then the page is the last good copy."""
+    """A stored response, a failure, or both: then the response is the last good one."""
 
     request: Request
     page: StoredResponse | None
     failure: FetchFailure | None = None
     reason: str = ""
     at: float = 0
+    status: int = 0  # the failure's HTTP status, or 0 if it has none; else that of `page`
     response: Response | None = None  # only when it has just come from the source
 
     @property
@@ -36,200 +44,232 @@ class FetchResult:
         return self.request.url
 
 
-@dataclass(frozen=True)
-class Freshness:
-    """What a caller asks of a stored page."""
-
-    parser_version: str = ""  # a cleaned text under these rules will do in place of the body
-    answer_seconds: float | None = None  # this visit's own answer expires; 0 asks again
-
-
-def last_journal(store: Store, name: str) -> LastJournal | None:
-    query = "SELECT attempt, started_at, ended_at, ending FROM visits WHERE name = ?"
-    row = store.one(query, name)
-    return LastJournal(*row) if row else None
-
-
-def next_due(store: Store, name: str) -> float:
-    """A time in the past means the next run."""
-    return float(store.value("SELECT serves_until FROM visits WHERE name = ?", name) or 0)
-
-
 class FetchJournal:
-    def __init__(
-        self, store: Store, clock: Clock, name: str, fetching: Fetching, keep_days: float
-    ) -> None:
-        """Makes no requests until begin() is called."""
-        self.store, self.clock, self.name = store, clock, name
-        self.last = last_journal(store, name)
+    """The requests of one crawl of a site, loader or task. It makes none before begin()."""
+
+    def __init__(self, journals: "Journals", name: str, fetching: Fetching) -> None:
+        self.store, self.clock, self.name = journals.store, journals.clock, name
+        self.last = last_journal(self.store, name)
+        self.entries = Entries(self.store, name)
         self.mode = ReplayMode.STORED_ONLY
         self.got_further = False
         self.ending = Ending.DONE  # what end() will record
-        self.keep_seconds = keep_days * DAY + fetching.every_hours * HOUR
-        self._every_hours = fetching.every_hours
+        self.keep_seconds = journals.keep_days * DAY + fetching.every_hours * HOUR
+        self._journals, self._fetching = journals, fetching
         self._identity = (fetching.headers, fetching.cookies)
-        self._id = store.value("SELECT id FROM visits WHERE name = ?", name)
+        self._recheck_days = 0 if journals.forced else fetching.recheck_days
+        self._started_at = self.last.started_at if self.last else 0
+        self._has_written = self._was_told_to_wait = False
 
-    def begin(self, attempt: float, forced: bool = False) -> None:
-        """`attempt` names the job's try, which stays the same across kills and pauses."""
-        now = time.time()
-        self.mode = replay_mode(self.last, attempt, 0 if forced else self._every_hours, now)
-        if self.mode in (ReplayMode.NOT_DUE, ReplayMode.RESUME):
+    def begin(self) -> None:
+        self.mode = self._journals.mode(self.name, self._fetching)
+        if self.mode not in (ReplayMode.FRESH, ReplayMode.RETRY):
             return
         with self.store.transaction():
-            if self._id is None:
-                self._id = self.store.insert("INSERT INTO visits (name) VALUES (?)", self.name)
-            query = "DELETE FROM answers WHERE visit = ? AND (? OR fault IS NOT NULL)"
-            self.store.run(query, self._id, self.mode is ReplayMode.FRESH)
-            began = self.last.started_at if self.last and self.mode is ReplayMode.RETRY else now
-            query = "UPDATE visits SET attempt = ?, started_at = ?, ending = NULL WHERE id = ?"
-            self.store.run(query, attempt, began, self._id)
+            if self.mode is ReplayMode.FRESH:
+                self._started_at = self.clock.run_at
+                self.entries.clear()
+                self.entries.save_cookies("")
+            else:  # under a long Crawl-delay, a broken page must not take every run's one request
+                self.entries.clear_failed(only_unasked=self._was_waiting)
+            self.entries.begin(self._journals.attempt, self._started_at)
 
     def end(self) -> None:
-        ending = self.ending
         if self.mode is ReplayMode.STORED_ONLY:
             return
-        was_served = self.mode is ReplayMode.NOT_DUE and ending is Ending.DONE
-        ended_at = self.last.ended_at if self.last and was_served else time.time()
+        ending, last, now = self.ending, self.last, time.time()
+        if self._was_waiting and self._was_told_to_wait and ending is Ending.CUT:
+            ending = Ending.WAITING
+        is_new_try = self.mode in (ReplayMode.FRESH, ReplayMode.RETRY)
+        if not last or is_new_try or last.ending != ending:
+            earlier = last.failures if last else 0
+            failures = 0 if ending in (Ending.DONE, Ending.WAITING) else earlier + 1
+            began = (self._journals.attempt, self._started_at)
+            settings = fingerprint(self._fetching)
+            last = LastJournal(*began, now, ending, self.clock.run_at, failures, settings)
+        rest = policy.rest_seconds(last, self._fetching.every_hours)
         with self.store.transaction():
-            if ending is not Ending.REJECTED:
-                self._keep_as_good_copies()
-            served = self._every_hours * HOUR if ending is Ending.DONE else 0
-            self.store.run(
-                "UPDATE visits SET ending = ?, ended_at = ?, serves_until = ? + ? WHERE id = ?",
-                *(ending, ended_at, ended_at, served, self._id),
-            )
+            if last is not self.last or self._has_written or self.mode is not ReplayMode.RESUME:
+                self.entries.settle(ending, now)
+            if ending in (Ending.DONE, Ending.REJECTED):
+                self.entries.save_cookies("")
+            self.entries.end(last, (last.run_at or now) + rest)
 
-    def answer(self, request: Request, source: Source, needs: Freshness) -> FetchResult:
-        key, now = self._key(request), time.time()
+    def answer(self, request: Request, source: Source, freshness: Freshness) -> FetchResult:
+        key = self._key(request)
         if self.mode is ReplayMode.STORED_ONLY:
             return self._without_asking(request, key)
-        earlier = self._earlier_answer(request, key)
-        if earlier and self._can_replay(earlier, needs, now):
-            return earlier
-        copy, _ = self.store.copy(key) or (None, 0.0)
-        usable = copy if copy and self._is_usable(copy, needs) else None
+        earlier = self.entries.read(key)
+        if earlier and self._can_replay(earlier, freshness):
+            return FetchResult(request, *earlier)
+        last_good = self.store.last_good(key)
+        if last_good and not earlier and self._awaits_its_turn(key, last_good, freshness):
+            return self._write(request, key, _stored(last_good))
         self.clock.check()
+        result = self._ask(request, key, source, freshness, last_good and last_good.page)
+        if not request.is_robots:
+            self.got_further |= not result.failure
+            self.clock.advance()
+        return result
+
+    def reject(self, request: Request, error: FetchError) -> FetchResult:
+        """Turns a response that came with a good status, such as a captcha, into a failure."""
+        key = self._key(request)
+        entry = self._failed(key, error)
+        if self.mode is ReplayMode.STORED_ONLY:
+            return FetchResult(request, *entry)
+        return self._write(request, key, entry)
+
+    def body(self, result: FetchResult) -> bytes | None:
+        if result.response and result.response.status != 304:
+            return result.response.body
+        return self.store.body(result.page) if result.page else None
+
+    def recorded(self, request: Request) -> FetchResult | None:
+        """What the request has given in this crawl, if it was made."""
+        entry = self.entries.read(self._key(request))
+        return entry and FetchResult(request, *entry)
+
+    def last_good(self, request: Request) -> StoredResponse | None:
+        found = self.store.last_good(self._key(request))
+        return found and found.page
+
+    def confirmed_at(self, request: Request) -> float | None:
+        """When the server last vouched for the last good response."""
+        found = self.store.last_good(self._key(request))
+        return found and found.history.confirmed_at
+
+    def may_keep(self, request: Request) -> bool:
+        """False once the request has given nothing but failures and rejects for KEEP_PAGES_DAYS."""
+        return self._may_keep(self._key(request))
+
+    def note_content(self, result: FetchResult, text_digest: str, links_digest: str = "") -> None:
+        """For RECHECK_DAYS, a page has stayed the same while these two have.
+
+        A page whose `links_digest` changes is asked for in every crawl, so give it for lists only.
+        """
+        if self._fetching.recheck_days and result.page:
+            self.store.note_content(result.page, text_digest, links_digest)
+
+    @property
+    def _was_waiting(self) -> bool:
+        return bool(self.last and self.last.ending == Ending.WAITING)
+
+    def _key(self, request: Request) -> str:
+        sent = (request.url, request.data, request.cookies, request.is_robots, self._identity)
+        if request.content_type == FORM and not request.repeat:
+            return fingerprint(*sent)
+        return fingerprint(*sent, request.content_type, request.repeat)
+
+    def _ask(
+        self,
+        request: Request,
+        key: str,
+        source: Source,
+        freshness: Freshness,
+        known: StoredResponse | None,
+    ) -> FetchResult:
+        usable = known if known and self._is_usable(known, freshness) else None
         try:
             response = source(request, _conditions(request, usable))
             if response.status == 304 and not usable:
-                raise FetchError(FetchFailure.UNUSABLE, "HTTP 304 though no copy is stored")
+                reason = "HTTP 304 though no copy is stored"
+                raise FetchError(FetchFailure.UNUSABLE, reason, status=304)
         except FetchError as error:
-            answer = self._write_down(key, self._failed(request, key, error))
-        else:
-            with self.store.transaction():
-                page = (
-                    usable
-                    if response.status == 304
-                    else self.store.add_page(request, response, copy)
-                )
-                answer = self._write_down(
-                    key, FetchResult(request, page, at=time.time(), response=response)
-                )
-            self.got_further |= not request.is_robots
-        if not request.is_robots:
-            self.clock.advance()
-        return answer
-
-    def reject(self, request: Request, error: FetchError) -> FetchResult:
-        """Turns a page that came with a good status, such as a captcha, into a failure."""
-        key = self._key(request)
-        answer = self._failed(request, key, error)
-        return answer if self.mode is ReplayMode.STORED_ONLY else self._write_down(key, answer)
-
-    def body(self, answer: FetchResult) -> bytes | None:
-        if answer.response and answer.response.status != 304:
-            return answer.response.body
-        return self.store.body(answer.page) if answer.page else None
-
-    def confirmed_at(self, request: Request) -> float | None:
-        """When the server last vouched for the good copy."""
-        copy = self.store.copy(self._key(request))
-        return copy[1] if copy else None
-
-    def _key(self, request: Request) -> str:
-        return fingerprint(
-            request.url, request.data, request.cookies, request.is_robots, self._identity
-        )
+            self._was_told_to_wait |= error.failure is FetchFailure.WAIT
+            return self._write(request, key, self._failed(key, error))
+        if usable and response.status == 304:
+            return self._write(request, key, _good(usable), freshness.changed_at, response)
+        with self.store.transaction():
+            page = self.store.add_response(request, response, known)
+            return self._write(request, key, _good(page), freshness.changed_at, response)
 
     def _without_asking(self, request: Request, key: str) -> FetchResult:
-        if copy := self.store.copy(key):
-            return FetchResult(request, copy[0], at=copy[1])
-        missing = FetchResult(request, None, FetchFailure.NOT_ATTEMPTED, "not in the store")
-        return self._earlier_answer(request, key) or missing
+        if last_good := self.store.last_good(key):
+            return FetchResult(request, *_stored(last_good))
+        missing = Entry(None, FetchFailure.NOT_ATTEMPTED, "not in the store", 0, 0)
+        return FetchResult(request, *(self.entries.read(key) or missing))
 
-    def _earlier_answer(self, request: Request, key: str) -> FetchResult | None:
-        row = self.store.one(
-            f"SELECT fault, reason, at, {PAGE_COLUMNS} FROM answers"
-            " LEFT JOIN pages ON pages.id = answers.page WHERE visit = ? AND request = ?",
-            self._id,
-            key,
-        )
-        if not row:
-            return None
-        failure, reason, at, *page = row
-        return FetchResult(
-            request,
-            StoredResponse(*page) if page[0] else None,
-            failure and FetchFailure(failure),
-            reason,
-            at,
-        )
-
-    def _can_replay(self, answer: FetchResult, needs: Freshness, now: float) -> bool:
-        if needs.answer_seconds is not None and not is_within(needs.answer_seconds, answer.at, now):
+    def _can_replay(self, entry: Entry, freshness: Freshness) -> bool:
+        max_age, page = freshness.answer_seconds, entry.page
+        if max_age is not None and not is_within(max_age, entry.at, time.time()):
             return False
-        if answer.failure or not answer.page:
-            return bool(answer.failure)
-        page = answer.page
-        return page.has_body or bool(
-            page.location or (needs.parser_version and self.store.rules_used(page))
-        )
+        if entry.failure or not page:
+            return bool(entry.failure)
+        has_text = freshness.parser_version and not page.has_body and self.store.rules_used(page)
+        return bool(page.has_body or page.location or has_text)
 
-    def _is_usable(self, page: StoredResponse, needs: Freshness) -> bool:
-        return page.has_body or needs.parser_version in self.store.rules_used(page)
+    def _is_usable(self, page: StoredResponse, freshness: Freshness) -> bool:
+        return page.has_body or freshness.parser_version in self.store.rules_used(page)
 
-    def _failed(self, request: Request, key: str, error: FetchError) -> FetchResult:
-        answer = FetchResult(request, None, error.failure, error.reason, time.time())
-        copy, confirmed_at = self.store.copy(key) or (None, 0.0)
-        if error.failure.removes_page or answer.at - confirmed_at >= self.keep_seconds:
-            return answer
-        return replace(answer, page=copy)
+    def _awaits_its_turn(self, key: str, last_good: LastGood, freshness: Freshness) -> bool:
+        page, history = last_good
+        if not (self._recheck_days and freshness.may_wait and self.last and self.last.run_at):
+            return False
+        if freshness.changed_at not in (None, history.dated) or page.status in (302, 303, 307):
+            return False
+        phase, gap = int(key[:8], 16) / 16**8, abs(self._started_at - self.last.run_at)
+        awaits = policy.awaits_its_turn(history, phase, self._recheck_days, gap, time.time())
+        return awaits and self._is_usable(page, freshness)
 
-    def _write_down(self, key: str, answer: FetchResult) -> FetchResult:
-        page_id = answer.page and answer.page.id
-        self.store.run(
-            "INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?)",
-            *(self._id, key, answer.url, page_id, answer.failure, answer.reason, answer.at),
-        )
-        return answer
+    def _may_keep(self, key: str) -> bool:
+        now = time.time()
+        last_end = (self.last and self.last.ended_at) or now
+        since = self.entries.failing_since(key)
+        return policy.is_kept(since, self._journals.keep_days, last_end, now)
 
-    def _keep_as_good_copies(self) -> None:
-        news = """FROM answers WHERE visit = ? AND at >
-            coalesce((SELECT confirmed_at FROM copies WHERE copies.request = answers.request), 0)"""
-        removing = ", ".join(f"'{failure}'" for failure in FetchFailure if failure.removes_page)
-        removed = f"SELECT request {news} AND fault IN ({removing})"
-        self.store.run(f"DELETE FROM copies WHERE request IN ({removed})", self._id)
-        self.store.run(
-            f"INSERT OR REPLACE INTO copies SELECT request, page, at {news} AND fault IS NULL",
-            self._id,
-        )
+    def _failed(self, key: str, error: FetchError) -> Entry:
+        last_good = None if error.failure.removes_page else self.store.last_good(key)
+        page = last_good.page if last_good and self._may_keep(key) else None
+        return Entry(page, error.failure, error.reason, time.time(), error.status)
+
+    def _write(
+        self,
+        request: Request,
+        key: str,
+        entry: Entry,
+        dated: float | None = None,
+        response: Response | None = None,
+    ) -> FetchResult:
+        self.entries.write(key, request.url, entry, dated)
+        self._has_written = True
+        return FetchResult(request, *entry, response)
 
 
 @dataclass(frozen=True)
 class Journals:
-    """Opens and ends the journals of one try of a job."""
+    """Opens and ends the journals of one attempt at a job."""
 
     store: Store
     clock: Clock
     keep_days: float
     offline: bool
-    attempt: float
-    forced: bool
+    attempt: float  # names the attempt, and stays the same across kills and pauses
+    forced: bool  # no schedule applies
+    by_hand: bool = False  # no back-off applies
+    reopened: frozenset[str] = frozenset()  # the journals that hold a page to fetch again
+    every_hours: dict[str, float] = field(default_factory=dict)  # of each journal that was met
+
+    def mode(self, name: str, fetching: Fetching) -> ReplayMode:
+        """The mode in which the journal would begin now."""
+        self.every_hours[name] = fetching.every_hours
+        last, now = last_journal(self.store, name), time.time()
+        every_hours = 0 if self.forced else fetching.every_hours
+        mode = policy.replay_mode(last, self.attempt, every_hours, now)
+        if not last or self.by_hand or mode not in (ReplayMode.FRESH, ReplayMode.RETRY):
+            return mode
+        is_resting = not is_due(policy.rest_seconds(last, every_hours), last.run_at, now)
+        is_same = last.settings == fingerprint(fetching)
+        return ReplayMode.BACKING_OFF if is_resting and is_same else mode
+
+    def is_due(self, name: str, fetching: Fetching) -> bool:
+        """False if a replay would give the last result again, and ask the server nothing."""
+        is_resting = self.mode(name, fetching) in (ReplayMode.NOT_DUE, ReplayMode.BACKING_OFF)
+        return name in self.reopened or not is_resting
 
     def stored_only(self, name: str, fetching: Fetching) -> FetchJournal:
         """A journal that makes no requests."""
-        return FetchJournal(self.store, self.clock, name, fetching, self.keep_days)
+        return FetchJournal(self, name, fetching)
 
     @contextmanager
     def open(
@@ -238,7 +278,7 @@ class Journals:
         """A pause, a signal, or an error with no `on_error` leaves it for the next run."""
         journal = self.stored_only(name, fetching)
         if is_local or not self.offline:
-            journal.begin(self.attempt, self.forced)
+            journal.begin()
         try:
             yield journal
         except (Exception, SystemExit):
@@ -249,9 +289,17 @@ class Journals:
         journal.end()
 
 
-def _conditions(request: Request, copy: StoredResponse | None) -> Pairs:
+def _good(page: StoredResponse) -> Entry:
+    return Entry(page, None, "", time.time(), page.status)
+
+
+def _stored(last_good: LastGood) -> Entry:
+    return Entry(last_good.page, None, "", last_good.history.confirmed_at, last_good.page.status)
+
+
+def _conditions(request: Request, known: StoredResponse | None) -> Pairs:
     """On a POST these would be preconditions, answered with 412."""
-    if not copy or request.data is not None:
+    if not known or request.data is not None:
         return ()
-    conditions = (("If-None-Match", copy.etag), ("If-Modified-Since", copy.last_modified))
+    conditions = (("If-None-Match", known.etag), ("If-Modified-Since", known.last_modified))
     return tuple((name, value) for name, value in conditions if value)

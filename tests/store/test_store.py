@@ -84,7 +84,8 @@ def test_a_site_that_is_down_keeps_its_text_and_says_so(account, site, change):
 def test_the_last_good_text_is_kept_only_for_keep_pages_days(account, serve, site):
     site.routes["/"] = Reply("", 500)
     account.configure(site.url, serve({"/": page("Other")}).url)
-    for days, marks in ((29, ["Home", "A", "B", "Other"]), (31, ["Other"])):
+    kept = ["Home", "A", "B", "Other"]
+    for days, marks in ((9, kept), (38, kept), (40, ["Other"])):
         account.hours_later = days * DAY
         assert (account.run().code, account.marks) == (1, marks)
 
