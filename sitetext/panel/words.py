@@ -7,6 +7,7 @@ from flask import Blueprint, render_template, request
 from sitetext.panel.paging import fetch_part
 from sitetext.panel.sources import ledger_for_writing, settings
 from sitetext.words import lookup
+from sitetext.words.restore.restorer import Piece
 
 WORDS_SHOWN = 50
 
@@ -49,7 +50,7 @@ def restore() -> str:
     )
 
 
-def _spellings(piece: lookup.Piece) -> list[tuple[str, int]]:
+def _spellings(piece: Piece) -> list[tuple[str, int]]:
     return [(text, round(100 * probability)) for text, probability in piece.alternatives]
 
 
