@@ -49,16 +49,16 @@ class _Fetch:
     ) -> TaskPage:
         context = self._context
         context.state.save()
-        answer = self._client.get(self._request(url, data, cookies))
+        result = self._client.get(self._request(url, data, cookies))
         self.pages += 1
-        context.log.detail(f"{readable(answer.url)}: {answer.reason or 'fetched'}")
-        context.progress(self._name, self.pages, 0, answer.url)
-        page, body = answer.page, self._client.journal.body(answer)
+        context.log.detail(f"{readable(result.url)}: {result.reason or 'fetched'}")
+        context.progress(self._name, self.pages, 0, result.url)
+        page, body = result.page, self._client.journal.body(result)
         if not page or body is None:
-            raise JobError(f"{readable(answer.url)}: {answer.reason or 'not in the store'}")
+            raise JobError(f"{readable(result.url)}: {result.reason or 'not in the store'}")
         encoding = context.settings.cleaning.encoding
         return TaskPage(
-            answer.url, page.status, page.content_type, body, bool(answer.failure), encoding
+            result.url, page.status, page.content_type, body, bool(result.failure), encoding
         )
 
     def _request(self, url: str, data: object, cookies: object) -> Request:
@@ -70,7 +70,9 @@ class _Fetch:
         if not self._has_home or clean != address.partition("#")[0]:  # it has a password
             self._client.add_home(address)
             self._has_home = True
-        return Request(clean, encode_form(data), readers.pairs(cookies), types=None)
+        return Request(
+            clean, encode_form(data), readers.pairs(cookies), types=None, any_success=True
+        )
 
 
 def task_jobs(settings: Settings) -> list[Job]:
@@ -91,7 +93,7 @@ def _run_task(task: Task, context: Context) -> Report:
     fetching = replace(context.settings.fetching, every_hours=0)  # the runner has found it due
     with (
         context.journals.open(name, fetching, on_error=Ending.REJECTED) as journal,
-        closing(Client(journal, fetching)) as client,
+        closing(Client(journal, fetching, counts_repeats=True)) as client,
     ):
         fetch = _Fetch(client, context, name)
         try:

@@ -3,7 +3,7 @@
 import math
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 
@@ -36,7 +36,15 @@ class _Domain:
 
 
 class Clock:
-    def __init__(self, max_run_minutes: float | None = None, cpu_percent: float = 100) -> None:
+    """Paces one run. `beat` hears of each step, and of the length of each wait before it begins."""
+
+    def __init__(
+        self,
+        max_run_minutes: float | None = None,
+        cpu_percent: float = 100,
+        beat: Callable[[float], None] = lambda ahead: None,
+    ) -> None:
+        self.beat = beat
         self.run_at = time.time()  # schedules count from the start of a run
         self._began = time.monotonic()
         self._deadline = self._began + 60 * (max_run_minutes or math.inf)
@@ -51,11 +59,14 @@ class Clock:
     def check(self, ahead: float = 0) -> None:
         if self._got_further and time.monotonic() + ahead > self._deadline:
             raise Paused
+        self.beat(ahead)
 
     def rest(self) -> None:
         """Sleeps until the run has averaged its share of a core."""
+        self.beat(0)
         if self._cpu_share < 1:
             owed = time.process_time() / self._cpu_share - (time.monotonic() - self._began)
+            self.beat(max(owed, 0))
             time.sleep(max(owed, 0))
 
     @contextmanager

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from urllib.parse import quote, quote_plus, unquote
 
+from sitetext.base.urls import readable
+
 HIDDEN = "***"
 # Hiding a short value, such as the cookie lang=ru, would spoil the text around it.
 SHORTEST_PASSWORD, SHORTEST_SECRET = 4, 8
@@ -17,6 +19,12 @@ _SECRET_NAME = re.compile(
     r"(?:token|secret|signature|credentials?|authorization|sess(?:ion)?_?id"
     r"|(?:api|app|access|auth|secret|private|pass|license)key"
     r"|(?<![a-z])(?:key|auth|sig|sid|session|csrf|jwt|hmac))\d?$"
+)
+_HOLDERS = ("cookie", "cookies", "headers", "login")  # all in them is secret, but for:
+_PUBLIC_NAME = re.compile(
+    r"url|form|referr?er|origin|host|from|user-agent|dnt|pragma|connection|cache-control"
+    r"|x-requested-with|x-forwarded-\w+|(?:accept|content|sec)(?:-.*)?",
+    re.IGNORECASE,
 )
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _PARAMETER = re.compile(r"(?<=[?&;#])([\w.%\[\]-]{1,60})=")
@@ -53,6 +61,7 @@ def _spellings(secret: str) -> Iterator[str]:
     octets = secret.encode(errors="replace")
     for escaped in (quote(octets), quote(octets, safe=""), quote_plus(octets)):
         yield from (escaped, re.sub("%..", lambda escape: escape[0].lower(), escaped))
+        yield readable(escaped)
 
 
 def _secret_parameters(text: str) -> Iterator[re.Match[str]]:
@@ -87,15 +96,15 @@ def _secrets_in(value: object, shortest: int, depth: int) -> Iterator[str]:
 
 
 def _shortest_in(name: str, item: object, around: int) -> int:
-    if name.lower() == "url":
+    if _PUBLIC_NAME.fullmatch(name):
         return 0
     if own := _shortest_under(name):
         return own
-    is_holder = name.lower() in ("cookie", "cookies", "login")
-    if not is_holder and isinstance(item, Mapping) and name[:1] in "cC":
+    is_holder = name.lower() in _HOLDERS
+    if not is_holder and isinstance(item, Mapping):  # a mistyped key must not unmask them
         from difflib import get_close_matches
 
-        is_holder = bool(get_close_matches(name.lower(), ["cookies"], cutoff=0.7))  # mistyped
+        is_holder = bool(get_close_matches(name.lower(), _HOLDERS, cutoff=0.7))
     return SHORTEST_SECRET if is_holder else around
 
 

@@ -10,6 +10,8 @@ from sitetext.settings.readers import Pairs
 
 PAGE_TYPES = ("text/html", "application/xhtml+xml")
 FORM, JSON = "application/x-www-form-urlencoded", "application/json"
+TEMPORARY_REDIRECTS = (302, 303, 307)
+REDIRECTS = (301, 308, *TEMPORARY_REDIRECTS)
 LONGEST_WAIT_SECONDS = 120
 
 

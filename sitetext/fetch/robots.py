@@ -1,17 +1,23 @@
-"""robots.txt, as RFC 9309 reads it, with Crawl-delay."""
+"""robots.txt, as RFC 9309 reads it, with Crawl-delay and Clean-param; and X-Robots-Tag."""
 
+import codecs
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-
-from protego import Protego
+from typing import TYPE_CHECKING
 
 from sitetext.base.urls import origin_of
-from sitetext.fetch.messages import LONGEST_WAIT_SECONDS, FetchError, FetchFailure, Wait, long_wait
+from sitetext.fetch.messages import FetchError, FetchFailure
+
+if TYPE_CHECKING:
+    from protego import Protego
 
 CACHE_SECONDS = 24 * 3600
 MOST_CLEAN_PARAMS = 500
 
+_OURS = "ours"
+_AGENT = re.compile(r"^[ \t]*user[- ]?agent[ \t:]+\**([\w-]*)[^\n]*", re.I | re.M)
+_HIGH_OCTET = re.compile(r"%([89a-fA-F][0-9a-fA-F])")
 _WITH_A_VALUE = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
 _CLEAN_PARAM = re.compile(r"^[ \t]*clean-param[ \t]*:[ \t]*([^\s#]+)[ \t]*([^\s#]*)", re.I | re.M)
 
@@ -22,8 +28,30 @@ def product_token(user_agent: str) -> str:
     return found[1] if found and found[1].lower() != "mozilla" else "sitetext"
 
 
-def parse_rules(body: bytes) -> Protego:
+def parse_rules(body: bytes) -> "Protego":
+    from protego import Protego
+
     return Protego.parse(body.decode("utf-8-sig", "replace"))
+
+
+def rules_for(body: bytes, token: str) -> "Protego":
+    """protego takes any start of our name for it, and cannot tell octets that are not UTF-8 apart.
+
+    So each group is renamed ours or another's, and the octets are hidden from its decoding.
+    """
+
+    def renamed(line: re.Match[str]) -> str:
+        if not line[1]:
+            return "User-agent: *" if "*" in line[0].partition("#")[0] else line[0]
+        return f"User-agent: {_OURS if line[1].lower() == token.lower() else 'another'}"
+
+    octets = body.removeprefix(codecs.BOM_UTF8).replace(b"\r", b"\n")
+    text = re.sub(rb"[\x80-\xff]", lambda octet: b"%%%X" % ord(octet[0]), octets).decode()
+    return parse_rules(_as_octets(_AGENT.sub(renamed, text)).encode())
+
+
+def _as_octets(text: str) -> str:
+    return _HIGH_OCTET.sub(lambda escape: "%25" + escape[1].upper(), text)
 
 
 def directives(headers: Iterable[str], token: str) -> set[str]:
@@ -73,11 +101,11 @@ def _starts_like(path: str, pieces: list[str]) -> bool:
 class Robots:
     """One host's rules. With no file, everything is allowed; with an unreachable one, nothing."""
 
-    rules: Protego | None = None
+    rules: "Protego | None" = None  # from rules_for()
     failure: FetchFailure | None = None
     reason: str = ""
 
-    def admit(self, url: str, token: str) -> float:
+    def admit(self, url: str) -> float:
         """The Crawl-delay for `url`. Raises FetchError if it may not be fetched now."""
         if self.failure and self.failure.is_outage:
             failure = (
@@ -88,9 +116,6 @@ class Robots:
             raise FetchError(failure, f"cannot read robots.txt: {self.reason}")
         if self.rules is None:
             return 0
-        if not self.rules.can_fetch(url, token):
+        if not self.rules.can_fetch(_as_octets(url), _OURS):
             raise FetchError(FetchFailure.BANNED, "robots.txt forbids it")
-        delay = max(0.0, self.rules.crawl_delay(token) or 0)
-        if delay > LONGEST_WAIT_SECONDS:
-            raise long_wait(Wait("Crawl-delay in robots.txt", delay))
-        return delay
+        return self.rules.crawl_delay(_OURS) or 0

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sitetext.base.clock import Clock
 from sitetext.base.wording import count_of, kilobytes
+from sitetext.jobs.job import Outcome, Report
 from sitetext.jobs.ledger import Ledger, State
 from sitetext.jobs.log import Log, memory_mb
 from sitetext.settings.declared import Settings
@@ -25,6 +26,7 @@ class Run:
     store: Store
     crash_guard: CrashGuard
     ledger: Ledger
+    by_hand: bool  # on a terminal: nothing backs off, and every trouble is told
 
 
 class Progress:
@@ -45,10 +47,20 @@ class Progress:
 
 @dataclass(frozen=True)
 class Context(Run):
-    """The run, and what belongs to this try of one job."""
+    """The run, and what belongs to this attempt at one job."""
 
-    attempt: float  # when the try began; kills and pauses do not change it
+    job_name: str
+    attempt: float  # when it began; kills and pauses do not change it
     forced: bool  # the panel asked for it, so no schedule applies
     state: State
     journals: Journals
     progress: Progress
+
+    def backing_off(self) -> Report:
+        """The last failure again, for a job whose next try is not due."""
+        record = self.ledger.record(self.job_name)
+        self.log.short(f"{self.job_name}: it failed lately, and a later run tries again", True)
+        for problem in record.problem_lines:
+            self.log.problem(problem)
+        outcome = Outcome(record.outcome or Outcome.FAILED)
+        return Report(outcome, record.pages, record.bytes, record.next_at, idle=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import TYPE_CHECKING
 
+from sitetext.base import clock
 from sitetext.base.clock import DAY, HOUR, is_within
 
 if TYPE_CHECKING:
@@ -17,6 +18,8 @@ REST_SECONDS = DAY - HOUR / 2
 
 
 class Exit(IntEnum):
+    """The exit code. Of several, the highest counts."""
+
     OK = 0
     TROUBLE = 1
     NOTHING_PUBLISHED = 2
@@ -28,6 +31,8 @@ class JobError(Exception):
 
 
 class Outcome(StrEnum):
+    """How a job ended. The values are stored."""
+
     OK = "ok"
     PARTLY = "partly"  # some part failed
     STALE = "stale"  # every part failed, and earlier results stand in
@@ -36,15 +41,20 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True)
 class Report:
+    """What a job gives back when it ends."""
+
     outcome: Outcome
     pages: int = 0
     bytes: int = 0
     next_at: float | None = None  # when the job keeps its own schedule
     idle: bool = False  # nothing was due, so the run's history gets no entry
+    lacked_room: bool = False  # it failed on a full disk, which is no reason to put it off
 
 
 @dataclass(frozen=True)
 class Job:
+    """A part of a run that succeeds or fails by itself: the text, the words, a loader, a task."""
+
     name: str
     settings: str  # a fingerprint: when it changes, a resting job is tried again
     run: Callable[["Context"], Report]
@@ -80,12 +90,13 @@ class JobRecord:
 
 def is_resting(job: Job, record: JobRecord, now: float) -> bool:
     keeps_failing = record.failures >= FAILURES_BEFORE_REST and record.settings == job.settings
-    return keeps_failing and is_within(REST_SECONDS, record.ended_at, now)
+    rest = (record.next_at or 0) - (record.ended_at or 0)
+    return keeps_failing and is_within(rest, record.ended_at, now)
 
 
 def is_due(job: Job, record: JobRecord, now: float) -> bool:
-    is_recent = is_within(job.every_hours * HOUR, record.ended_at, now)
-    return record.attempt is not None or record.outcome != Outcome.OK or not is_recent
+    is_time = clock.is_due(job.every_hours * HOUR, record.run_at, now)
+    return record.attempt is not None or record.outcome != Outcome.OK or is_time
 
 
 def ended_in_this_run(job: Job, record: JobRecord, now: float) -> bool:

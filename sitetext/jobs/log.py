@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from typing import IO, Any
 
 from sitetext.base.files import cause_of
+from sitetext.base.secrets import mask
 from sitetext.base.wording import one_line, say
 from sitetext.jobs.status import StatusFile
 from sitetext.settings.declared import STATUS, Settings
@@ -27,11 +28,14 @@ def memory_mb() -> int:
 
 
 class Log:
+    """All that a run says. It masks secrets, so that its callers need not."""
+
     def __init__(self, settings: Settings, handler: logging.Handler) -> None:
         self.broken = ""  # why the detailed log cannot be written
         self._settings, self._handler = settings, handler
         self._status = StatusFile(settings.beside_output(STATUS))
         self.problems: list[str] = []  # for stderr, since they were last taken
+        self.recurring: set[str] = set()  # those of them that a schedule would repeat at each start
         self._lock = threading.RLock()
         self._thread = threading.local()
         self._bar: Any = None
@@ -52,7 +56,7 @@ class Log:
             self._bar = None
 
     def detail(self, text: str) -> None:
-        line = f"{time.strftime('%Y-%m-%d %H:%M:%S')} {memory_mb():3} MB  {one_line(text)}"
+        line = f"{time.strftime('%Y-%m-%d %H:%M:%S')} {memory_mb():3} MB  {self._safe(text)}"
         if held := getattr(self._thread, "held", None):
             held.write(line + "\n")
         else:
@@ -65,7 +69,8 @@ class Log:
     def announce(self, text: str, failed: bool = False) -> None:
         """To the short log alone."""
         if self._settings.short_log:
-            self._status.add("problem" if failed else "line", one_line(text))
+            text = self._safe(text)
+            self._status.add("problem" if failed else "line", text)
             if self._bar is not None:
                 self._bar.clear()
             say(text, sys.stdout)
@@ -74,12 +79,14 @@ class Log:
         """Reaches stderr, and so cron's mail, when the run ends."""
         self.detail(text)
         if self._settings.short_log:
-            self._status.add("problem", one_line(text))
+            self._status.add("problem", self._safe(text))
         self.hold(text)
 
     def hold(self, problem: str, every_hours: float = 0) -> None:
-        """For stderr alone."""
-        self.problems.append(problem)
+        """For stderr alone. The trouble of what has a schedule is told only once a day."""
+        self.problems.append(self._safe(problem))
+        if every_hours:
+            self.recurring.add(self.problems[-1])
 
     def take_problems(self) -> list[str]:
         problems, self.problems = self.problems, []
@@ -96,7 +103,7 @@ class Log:
         if self._bar is not None:
             with self._lock:
                 self._bar.n = min(share, 1)
-                self._bar.set_description_str(one_line(text))
+                self._bar.set_description_str(self._safe(text))
 
     @contextmanager
     def together(self) -> Iterator[None]:
@@ -112,6 +119,9 @@ class Log:
             finally:
                 held, self._thread.held = self._thread.held, None
                 self._write_all(held)
+
+    def _safe(self, text: str) -> str:
+        return one_line(mask(text, self._settings.secrets))
 
     def _write_all(self, lines: IO[str]) -> None:
         lines.seek(0)

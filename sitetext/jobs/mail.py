@@ -6,6 +6,7 @@ import ssl
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
 
+from sitetext.base.secrets import mask
 from sitetext.base.threads import within
 from sitetext.base.wording import one_line
 from sitetext.settings.declared import Email, Settings
@@ -13,9 +14,15 @@ from sitetext.settings.declared import Email, Settings
 IMPLICIT_TLS_PORT = 465
 THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
+Refused = dict[str, tuple[int, bytes]]  # an address -> the code and the words of the refusal
+
 
 class MailError(Exception):
-    pass
+    """A mail did not reach everyone. If it `was_sent` to some, it is not to be sent again."""
+
+    def __init__(self, message: str, was_sent: bool = False) -> None:
+        super().__init__(message)
+        self.was_sent = was_sent
 
 
 def send_mail(settings: Settings, subject: str, text: str, html: str | None = None) -> None:
@@ -23,13 +30,24 @@ def send_mail(settings: Settings, subject: str, text: str, html: str | None = No
     email, timeout = settings.email, settings.fetching.timeout_seconds
     if not email:
         return
+    subject, text = mask(subject, settings.secrets), mask(text, settings.secrets)
+    server = f"{email.host}:{email.port}"
     try:
         message = _compose(email, subject, text, html)
-        within(timeout, lambda: _deliver(email, message, timeout))
+        refused = within(timeout, lambda: _deliver(email, message, timeout))
+    except smtplib.SMTPRecipientsRefused as error:
+        raise MailError(_refusal(server, error.recipients)) from None
     except (OSError, ValueError) as error:
         is_secret = isinstance(error, UnicodeError)  # its text would quote the password
         cause = "the password is not ASCII" if is_secret else str(error) or "timed out"
-        raise MailError(f"EMAIL: cannot send through {email.host}:{email.port}: {cause}") from None
+        raise MailError(f"EMAIL: cannot send through {server}: {cause}") from None
+    if refused:
+        raise MailError(_refusal(server, refused), was_sent=True)
+
+
+def _refusal(server: str, refused: Refused) -> str:
+    each = (f"{to} ({code} {why.decode(errors='replace')})" for to, (code, why) in refused.items())
+    return f"EMAIL: {server} refused the mail for {', '.join(each)}"
 
 
 def _compose(email: Email, subject: str, text: str, html: str | None) -> EmailMessage:
@@ -39,13 +57,13 @@ def _compose(email: Email, subject: str, text: str, html: str | None) -> EmailMe
     message["To"] = ", ".join(email.to)
     message["Date"] = formatdate(localtime=True)
     message["Message-ID"] = make_msgid(domain=socket.gethostname())
-    message.set_content(text.encode("utf-8", "replace").decode(), cte="quoted-printable")
+    message.set_content("\n".join(map(one_line, text.split("\n"))), cte="quoted-printable")
     if html:
         message.add_attachment(html, subtype="html", filename="report.html", cte="base64")
     return message
 
 
-def _deliver(email: Email, message: EmailMessage, timeout: float) -> None:
+def _deliver(email: Email, message: EmailMessage, timeout: float) -> Refused:
     tls = ssl.create_default_context()
     if email.port == IMPLICIT_TLS_PORT:
         server: smtplib.SMTP = smtplib.SMTP_SSL(
@@ -61,4 +79,4 @@ def _deliver(email: Email, message: EmailMessage, timeout: float) -> None:
             server.starttls(context=tls)
         if email.user and email.password:
             server.login(email.user, email.password)
-        server.send_message(message)
+        return server.send_message(message)

@@ -1,9 +1,10 @@
 """Checks given values against their declarations, and words what is wrong with them."""
 
-import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, Field, fields
 from typing import Any
+
+from sitetext.base.secrets import mask
 
 LONGEST_SHOWN = 120
 
@@ -48,6 +49,8 @@ def read_dict(entry: object, *classes: type) -> tuple[list[dict[str, Any]], list
 
 
 def nearest(name: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
+    import difflib
+
     return next(iter(difflib.get_close_matches(name, list(known), 1, likeness)), None)
 
 
@@ -61,13 +64,13 @@ def unknown_name(name: str, known: Iterable[str]) -> str:
 def shown(value: object) -> str:
     """A value for a message: short, on one line, and with no password."""
     if isinstance(value, str):
-        text = repr(without_password(value))
+        text = repr(mask(without_password(value)))
     elif isinstance(value, Mapping):
         text = "{...}"
     elif isinstance(value, list | tuple | set | frozenset):
         text = f"[{', '.join(shown(item) for item in list(value)[:20])}]"
     else:
-        text = without_password(repr(value))
+        text = mask(without_password(repr(value)))
     return text if len(text) <= LONGEST_SHOWN else text[:LONGEST_SHOWN] + "..."
 
 

@@ -30,6 +30,8 @@ def setting(
 
 @dataclass(frozen=True)
 class Fetching:
+    """How requests are sent and how often, for all sites or for one."""
+
     delay_seconds: float = setting(read.number(0, 3600), 1.0)
     timeout_seconds: float = setting(read.number(0.1, 3600), 30.0)
     retries: int = setting(read.whole(0, 10), 2)
@@ -45,10 +47,17 @@ class Fetching:
     skip_service_pages: bool = setting(read.flag, True)
     headers: Pairs = setting(read.pairs, (), secret=True, site_only=True)
     cookies: Pairs = setting(read.pairs, (), secret=True, site_only=True)
+    folder: Path = field(default=Path(), repr=False, compare=False)  # the config's
+
+    @property
+    def authorities(self) -> Path | None:
+        return self.ca_file and self.folder / self.ca_file
 
 
 @dataclass(frozen=True)
 class Cleaning:
+    """What of a page becomes text, for all sites or for one."""
+
     min_line_length: int = setting(read.whole(0, 100_000), 40)
     stop_words: tuple[str, ...] = setting(read.words, ())
     stop_paragraphs: tuple[str, ...] = setting(read.words, ())
@@ -66,6 +75,8 @@ class Cleaning:
 
 @dataclass(frozen=True)
 class Site:
+    """An entry of SITES: a web site, a folder or an archive."""
+
     url: str = setting(read.text)  # once loaded, a full address with no password, or a file: URL
     depth: int = setting(read.whole(0, MANY), 2)
     same_domain: bool = setting(read.flag, True)
@@ -88,6 +99,8 @@ class Site:
 
 @dataclass(frozen=True)
 class Task:
+    """An entry of TASKS: a function of the user's own."""
+
     name: str = setting(read.text)
     run: Callable[..., object] = setting(read.function)
     every_hours: float | None = setting(read.number(0, 100_000), None)
@@ -95,6 +108,8 @@ class Task:
 
 @dataclass(frozen=True)
 class Email:
+    """EMAIL: who gets mail, and through which server."""
+
     to: tuple[str, ...] = setting(read.several(read.header_text))
     from_: str | None = setting(read.optional(read.header_text), None)
     host: str = setting(read.header_text, "localhost")
@@ -105,6 +120,8 @@ class Email:
 
 @dataclass(frozen=True)
 class Settings:
+    """A whole config, checked."""
+
     config_file: Path
     config_digest: str = ""  # changes with any edit: functions in a config cannot be compared
     secrets: tuple[str, ...] = field(default=(), repr=False)  # for mask()
@@ -134,6 +151,13 @@ class Settings:
     @property
     def crawled_sites(self) -> list[Site]:
         return [site for site in self.sites if site.depth]
+
+    @property
+    def is_scheduled(self) -> bool:
+        """Whether cron may start it far more often than there is work to do."""
+        intervals = [site.fetching.every_hours for site in self.crawled_sites]
+        intervals += [task.every_hours for task in self.tasks if task.every_hours is not None]
+        return all(intervals or [self.fetching.every_hours])
 
     @property
     def folder(self) -> Path:

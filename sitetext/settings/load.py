@@ -50,7 +50,7 @@ def load_settings(path: Path) -> tuple[Settings, list[str]]:
             config_file=path,
             config_digest=fingerprint(source.text),
             secrets=find_secrets(given),
-            fetching=Fetching(**_read_options(Fetching, given, problems)),
+            fetching=Fetching(**_read_options(Fetching, given, problems), folder=path.parent),
             cleaning=Cleaning(**_read_options(Cleaning, given, problems)),
             tasks=_read_tasks(given.get("TASKS"), problems),
             email=_read_email(given.get("EMAIL"), problems),
@@ -62,6 +62,9 @@ def load_settings(path: Path) -> tuple[Settings, list[str]]:
     )
     sites, site_problems = read_sites(given.get("SITES"), settings)
     problems.add(*site_problems)
+    for file in {settings.fetching.authorities, *(site.fetching.authorities for site in sites)}:
+        if file and not os.path.isfile(file):
+            problems.add(f"CA_FILE = '{file}': there is no such file")
     if not (sites or settings.loaders or settings.tasks):
         example = 'SITES = [("https://example.com/", 2, True, 1024)]'
         problems.add(f"{path}: SITES has no site to crawl. Example: {example}", fatal=True)

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path
 
+from sitetext.base.secrets import find_secrets, mask
+
 PACKAGE = Path(__file__).resolve().parent.parent
 
 
@@ -17,6 +19,8 @@ class ConfigError(Exception):
 
 @dataclass(frozen=True)
 class Source:
+    """A config file's text, and the names that running it has set."""
+
     text: str
     values: dict[str, object]
     unused: list[str]  # assigned and never read: meant as settings, not as the user's own helpers
@@ -49,7 +53,7 @@ def run_config(path: Path) -> Source:
     except SyntaxError as error:
         raise ConfigError(f"{path}, line {error.lineno}: {error.msg}") from None
     except (Exception, SystemExit) as error:
-        raise ConfigError(describe_error(error, path)) from None
+        raise ConfigError(mask(describe_error(error, path), find_secrets(values))) from None
     return Source(text, values, [name for name in _unused_names(tree) if name in values])
 
 

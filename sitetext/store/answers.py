@@ -213,12 +213,11 @@ def fetch_again(store: Database, url: str) -> set[str]:
     return {name for (name,) in store.all(query, url)}
 
 
-def is_fetched(store: Database, url: str, names: Collection[str]) -> bool | None:
-    """Whether the server has answered since fetch_again(). None if no named journal holds `url`."""
+def obstacles_to_fetching(store: Database, url: str, names: Collection[str]) -> list[str]:
+    """For each named journal that holds `url`, why fetch_again() is not done yet, or ""."""
     rows = store.all(
-        f"SELECT name, again OR fault IN ({_OUTAGES}) FROM answers JOIN visits ON visit = id"
-        " WHERE url = ?",
+        f"SELECT name, CASE WHEN again THEN 'not reached yet' WHEN fault IN ({_OUTAGES})"
+        " THEN reason ELSE '' END FROM answers JOIN visits ON visit = id WHERE url = ?",
         url,
     )
-    waiting = [is_waiting for name, is_waiting in rows if name in names]
-    return not any(waiting) if waiting else None
+    return [obstacle for name, obstacle in rows if name in names]

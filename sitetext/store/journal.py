@@ -11,7 +11,14 @@ from dataclasses import dataclass, field
 
 from sitetext.base.clock import DAY, HOUR, Clock, is_due, is_within
 from sitetext.base.digest import fingerprint
-from sitetext.fetch.messages import FORM, FetchError, FetchFailure, Request, Response
+from sitetext.fetch.messages import (
+    FORM,
+    TEMPORARY_REDIRECTS,
+    FetchError,
+    FetchFailure,
+    Request,
+    Response,
+)
 from sitetext.settings.declared import Fetching
 from sitetext.settings.readers import Pairs
 from sitetext.store import policy
@@ -206,7 +213,7 @@ class FetchJournal:
         page, history = last_good
         if not (self._recheck_days and freshness.may_wait and self.last and self.last.run_at):
             return False
-        if freshness.changed_at not in (None, history.dated) or page.status in (302, 303, 307):
+        if freshness.changed_at not in (None, history.dated) or page.status in TEMPORARY_REDIRECTS:
             return False
         phase, gap = int(key[:8], 16) / 16**8, abs(self._started_at - self.last.run_at)
         awaits = policy.awaits_its_turn(history, phase, self._recheck_days, gap, time.time())
@@ -249,6 +256,10 @@ class Journals:
     by_hand: bool = False  # no back-off applies
     reopened: frozenset[str] = frozenset()  # the journals that hold a page to fetch again
     every_hours: dict[str, float] = field(default_factory=dict)  # of each journal that was met
+
+    @property
+    def are_scheduled(self) -> bool:
+        return bool(self.every_hours) and all(self.every_hours.values())
 
     def mode(self, name: str, fetching: Fetching) -> ReplayMode:
         """The mode in which the journal would begin now."""

@@ -11,8 +11,6 @@ from sitetext.base.urls import (
     registered_domain,
 )
 from sitetext.fetch.addresses import is_public
-from sitetext.fetch.messages import FetchError
-from sitetext.fetch.robots import Robots, parse_rules, product_token
 from sitetext.settings.declared import Site
 from sitetext.site.gather.scope import Scope
 
@@ -108,17 +106,6 @@ def test_private_addresses(address):
 @pytest.mark.parametrize("address", ["93.184.1.1", "2a02:6b8::1", "::ffff:93.184.1.1"])
 def test_public_addresses(address):
     assert is_public(address)
-
-
-def test_robots_rules_for_our_own_name():
-    text = "\ufeffUser-agent: sitetext\nDisallow: /a\nAllow: /a/*.html$\nCrawl-delay: 2.5\n"
-    robots = Robots(parse_rules(f"{text}\nUser-agent: *\nDisallow: /".encode()))
-    token = product_token("Mozilla/5.0 (compatible; sitetext/1.0)")
-    assert robots.admit("http://example.com/a/b.html", token) == 2.5
-    with pytest.raises(FetchError, match="forbids"):
-        robots.admit("http://example.com/a/b.html?x", token)
-    with pytest.raises(FetchError, match="forbids"):
-        robots.admit("http://example.com/", product_token("other/2"))
 
 
 def test_a_link_leads_to_the_same_place_whatever_page_came_before():

@@ -62,6 +62,8 @@ def test_a_long_wait_leaves_the_site_for_the_next_run(account, serve):
     run = account.configure(site.url, RETRIES=2).run()
     assert (run.code, site.paths) == (1, ["/", "/a"]) and "600 s" in run.stderr
     site.routes["/a"] = page("A")
+    assert (account.run().code, site.paths) == (1, ["/", "/a"])
+    account.hours_later = 0.2
     assert account.run().code == 0
     assert account.marks == ["Home", "A", "B"]
 
@@ -154,7 +156,7 @@ def secure(account, serve):
         authority.issue_cert(name).configure_cert(tls)
         return serve(routes, tls=tls)
 
-    account.variables["TEST_AUTHORITY"] = str(account.folder / "authority.pem")
+    account.variables["SSL_CERT_FILE"] = str(account.folder / "authority.pem")
     return start
 
 

@@ -29,7 +29,3 @@ socket.getaddrinfo = getaddrinfo
 sys.addaudithook(stay_on_loopback)
 if shift := float(os.environ.get("TEST_HOURS_LATER", 0)) * 3600:
     time.time = lambda: real_time() + shift
-if authority := os.environ.get("TEST_AUTHORITY"):
-    import certifi
-
-    certifi.where = lambda: authority
