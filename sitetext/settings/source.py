@@ -39,7 +39,7 @@ def find_config(script: Path | None) -> Path:
 
 def sample_config() -> Path:
     installed = PACKAGE / "starter" / "config.py"
-    return installed if installed.exists() else PACKAGE.parent / "config.py"
+    return installed if installed.exists() else PACKAGE.parent / "config.example.py"
 
 
 def run_config(path: Path) -> Source:
