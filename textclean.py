@@ -17,7 +17,7 @@ from sitetext.text.candidates import Paragraph, Places, paragraphs
 from sitetext.text.content.reasons import NOT_MAIN_CONTENT, judge, shown_blocks
 from sitetext.text.html.blocks import SELECTED, Layout, without_code_edges
 from sitetext.text.html.decode import decode, is_binary, is_garbled
-from sitetext.text.html.layout import read_html, read_plain_text
+from sitetext.text.html.layout import Selectors, read_html, read_plain_text
 from sitetext.text.html.links import RawLinks, resolve_links
 from sitetext.text.page import BlockDecision, Candidate, ParsedPage
 from sitetext.text.scrub.characters import ascii_punctuation, visible
@@ -40,12 +40,13 @@ def parse(body: bytes, content_type: str, url: str, rules: Cleaning) -> ParsedPa
     links, relations = resolve_links(page.links, page.resolve)
     names = SiteNames(url, links) if rules.remove_site_names else None
     return ParsedPage(
-        title="".join(_scrub([page.layout.title], None)),
+        title="".join(_scrub([page.layout.headline], None)),
         candidates=list(_candidates(page, rules, names)),
         links=links,
         visible_digest=_digest(page.visible_text),
         problem=page.problem,
         relations=relations,
+        metadata=page.layout.metadata,
     )
 
 
@@ -87,7 +88,7 @@ def _read(body: bytes, content_type: str, url: str, rules: Cleaning) -> _Page:
         layout, links = read_plain_text(source), RawLinks()
     else:
         try:
-            layout, links = read_html(source, rules.content, rules.remove)
+            layout, links = read_html(source, Selectors(rules.content, rules.keep, rules.remove))
         except ValueError as error:
             return unread._replace(problem=f"a `content` or `remove` selector is {error}")
     text = "\n".join([block.text for block in shown_blocks(layout)])

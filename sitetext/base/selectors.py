@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 from lxml import etree
 
+from sitetext.base.markup import parser_input
+
 if TYPE_CHECKING:
     from bs4 import BeautifulSoup
 
@@ -29,11 +31,6 @@ def check_selector(selector: str) -> None:
         soupsieve.compile(selector)
     except (soupsieve.SelectorSyntaxError, NotImplementedError, ValueError) as error:
         raise ValueError(f"not a valid CSS selector: {str(error).splitlines()[0]}") from None
-
-
-def parser_input(source: str) -> bytes:
-    """lxml refuses a str with an XML declaration, and turns NUL into a replacement mark."""
-    return source.encode("utf-8", "replace").replace(b"\0", b"")
 
 
 class Document:

@@ -6,9 +6,21 @@ from itertools import repeat
 from sitetext.settings.declared import Cleaning
 from sitetext.text.content.choice import main_content
 from sitetext.text.content.model import shipped_model
-from sitetext.text.html.blocks import FALLBACK, HIDDEN, REMOVED, SELECTED, UNSEEN, Block, Layout
+from sitetext.text.html.blocks import (
+    FALLBACK,
+    HIDDEN,
+    KEPT,
+    REMOVED,
+    SELECTED,
+    UNSEEN,
+    Block,
+    Layout,
+)
 
-NOT_MAIN_CONTENT = "not main content (MAIN_CONTENT_ONLY, or a `content` selector)"
+NOT_MAIN_CONTENT = "not main content (a `keep` selector keeps it; see also MAIN_CONTENT_ONLY)"
+HIDDEN_TEXT = "hidden, or part of a control (a `keep` selector keeps it)"
+NOT_SELECTED = "outside the `content` selector (a `keep` selector keeps it)"
+REMOVED_TEXT = "matches a `remove` selector"
 
 _PROSE_LENGTH = 60
 # Less than this in noscript is a plea to turn scripts on, not the page.
@@ -30,6 +42,8 @@ def judge(layout: Layout, rules: Cleaning) -> Iterator[tuple[Block, str, float]]
             yield block, reasons[state], 0.0
         else:
             is_kept, chance = next(chosen)
+            if state & KEPT:  # the model saw it too, so that its choice of the rest stays the same
+                is_kept, chance = True, 1.0
             yield block, "" if is_kept else NOT_MAIN_CONTENT, chance
 
 
@@ -66,9 +80,9 @@ def _reasons_by_state(layout: Layout, has_selector: bool) -> dict[int, str]:
 
 def _reason(state: int, unseen: int, has_selector: bool) -> str:
     if state & REMOVED:
-        return "matches a `remove` selector"
-    if has_selector and not state & SELECTED:
-        return "outside the `content` selector"
+        return REMOVED_TEXT
+    if has_selector and not state & (SELECTED | KEPT):
+        return NOT_SELECTED
     if state & unseen:
-        return "hidden, or part of a control (a `content` selector can name it)"
+        return HIDDEN_TEXT
     return ""

@@ -5,6 +5,8 @@ from __future__ import annotations
 import unicodedata
 from dataclasses import dataclass, field
 
+from sitetext.text.page import Metadata
+
 # Stands on both sides of code in a block's text, so that later steps can spare the code.
 CODE_EDGE = "\x0e"
 
@@ -14,6 +16,8 @@ FALLBACK = 2  # in noscript, or the caption of a control
 SELECTED = 4  # by the `content` selector
 REMOVED = 8  # by a `remove` selector
 PREFORMATTED = 16
+KEPT = 32  # by a `keep` selector, or as the article that a script would have shown
+KEEPS_LINES = 64  # by its style
 UNSEEN = HIDDEN | FALLBACK
 
 
@@ -38,13 +42,22 @@ class Block:
     linked: int  # how many of its characters are in links
     continues: bool  # only an empty line parts it from the previous block
     last_link: tuple[str, str] = ("", "")  # its href and its label
+    after_image: bool = False  # a picture stands in it, or between it and the previous block
 
 
 @dataclass(slots=True)
 class Layout:
-    title: str = ""
+    """A page's blocks in reading order, and its boxes. Box 0 is the page itself."""
+
+    title: str = ""  # as the title element has it
     blocks: list[Block] = field(default_factory=list)
     boxes: list[Box] = field(default_factory=lambda: [Box("", 0, 0)])
+    headline: str = ""  # the title without the site's name
+    description: str = ""  # this and the next: as its meta tags give them
+    page_type: str = ""
+    metadata: Metadata = field(default_factory=Metadata)
+    # For each box, its element's number in the page. Counted only for selectors.
+    elements: list[int] = field(default_factory=list)
 
     def path_to(self, block: Block, steps: int = 4) -> str:
         """A short CSS selector: the block's element under its nearest named ancestors."""

@@ -1,8 +1,4 @@
-"""What HTML's elements and attributes mean for the text."""
-
-import re
-from collections.abc import Mapping
-from functools import lru_cache
+"""What HTML's elements mean for the text."""
 
 
 def words(names: str) -> frozenset[str]:
@@ -25,48 +21,18 @@ BLOCK_TAGS = (
 CODE_TAGS = words("code kbd samp tt var")
 # Never text. embed, source and track are absent: libxml2 puts the text after them inside them.
 SILENT_TAGS = words(
-    """script style template svg canvas iframe video audio applet noembed select datalist option
-    textarea meter progress rt rp annotation annotation-xml xml"""
+    """script style template svg title canvas iframe video audio applet noembed select datalist
+    option textarea meter progress rt rp annotation annotation-xml xml"""
 )
 # Not text either, unless the page has nothing else: one left unclosed swallows the whole page.
-FALLBACK_TAGS = words("noscript noframes object button label legend")
+FALLBACK_TAGS = words("noscript noframes object legend")
+# Text only inside a sentence, or as the title of a folded section.
+CONTROL_TAGS = words("button label")
 LINK_TAGS = words("area frame iframe base link meta")
-
-_HIDING_STYLE = re.compile(
-    r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)"
-    r"|(?:left|text-indent)\s*:\s*-\d{4})",
-    re.IGNORECASE,
-)
-_HIDING_CLASSES = words(
-    """hidden d-none is-hidden sr-only visually-hidden visuallyhidden screen-reader-text
-    screen-reader-only element-invisible mw-editsection material-icons"""
-)
-# "hidden md:block" and "d-none d-lg-flex" hide on narrow screens only.
-_SHOWING_CLASS = re.compile(r"(?::|\bd-\w\w-)(?:block|flex|grid|inline|table|contents)")
-# A click opens a folded section or a tab, and what it holds is the author's text like the rest.
-_FOLDED = re.compile(r"accordion|collaps|expander|faq|spoiler|tab-?pane", re.IGNORECASE)
-_FOLDED_ROLES = words("tabpanel region")
-_STREAMED_ID = re.compile(r"S:[\da-f]+")  # React sends a page's parts hidden, then moves them in
-
-
-def is_hidden(tag: str, attributes: Mapping[str, str]) -> bool:
-    hidden = (
-        ("class" in attributes and _hides(attributes["class"]))
-        or ("style" in attributes and _HIDING_STYLE.search(attributes["style"]))
-        or ("hidden" in attributes and attributes["hidden"] != "until-found")
-        or ("aria-hidden" in attributes and attributes["aria-hidden"].lower() == "true")
-    )
-    return bool(hidden) and not (tag in BLOCK_TAGS and _is_shown_later(attributes))
-
-
-def _is_shown_later(attributes: Mapping[str, str]) -> bool:
-    return bool(
-        attributes.get("role") in _FOLDED_ROLES
-        or _FOLDED.search(attributes.get("class", ""))
-        or _STREAMED_ID.fullmatch(attributes.get("id", ""))
-    )
-
-
-@lru_cache(maxsize=2048)
-def _hides(classes: str) -> bool:
-    return not _HIDING_CLASSES.isdisjoint(classes.split()) and not _SHOWING_CLASS.search(classes)
+# They style letters, and so may stand inside a word.
+FORMATTING_TAGS = words("b strong i em u font mark big ins nobr abbr acronym dfn q bdi bdo ruby rb")
+STRUCK_TAGS = words("del s strike")
+# libxml2 puts the text that follows some of these inside them.
+EMPTY_TAGS = words("img input embed source track wbr param col")
+# All that is in them is text to the parser, tags too.
+RAW_TAGS = words("script style textarea title iframe xmp noembed noframes plaintext")

@@ -1,68 +1,147 @@
 """A decoded page, HTML or plain text, to its layout and links."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from lxml import etree
-
-from sitetext.base.selectors import Document, parser_input
-from sitetext.text.html.blocks import REMOVED, SELECTED, Block, Layout, collapse
+from sitetext.base.markup import Feeder, parser_input
+from sitetext.text.html import folding
+from sitetext.text.html.blocks import KEPT, REMOVED, SELECTED, Block, Layout
+from sitetext.text.html.cutter import Attributes, check_size, pieces_of
+from sitetext.text.html.elements import RAW_TAGS
+from sitetext.text.html.embedded import embedded_article
 from sitetext.text.html.links import RawLinks
-from sitetext.text.html.reader import Attributes, BlockReader
+from sitetext.text.html.preformatted import plain_paragraphs
+from sitetext.text.html.reader import BlockReader
+from sitetext.text.html.seams import SOFT_BREAK
 
-_EMPTY_LINE = re.compile(r"\n\s*\n")
+_SOFT_BREAK = SOFT_BREAK.encode()
+# End tags that libxml2 takes otherwise than a browser. It sends no event for a stray </p> or
+# </br>, and passes over the others while a div or a cell inside them is open.
+_ODD_END = re.compile(
+    rb"</(br|noscript|button|dialog|template|svg|select|object|video|label)\s{0,9}>", re.IGNORECASE
+)
+_MOST_LEFT_OPEN = 50
+
+
+class Selectors(NamedTuple):
+    """A site's own word on which elements are text."""
+
+    content: Sequence[str] = ()
+    keep: Sequence[str] = ()
+    remove: Sequence[str] = ()
+
+
+NO_SELECTORS = Selectors()
 
 
 def read_html(
-    source: str, content: Sequence[str] = (), remove: Sequence[str] = ()
+    source: str, selectors: Selectors = NO_SELECTORS, locate: bool = False
 ) -> tuple[Layout, RawLinks]:
-    """Boxes that the selectors match get the state SELECTED or REMOVED."""
+    """Boxes that the selectors match get the state SELECTED, KEPT or REMOVED.
+
+    With `locate`, the layout can give each box's selector. Raises PageRefused for a page past a
+    limit, and ValueError for an XPath that cannot be evaluated.
+    """
+    states = _states(source, selectors) if any(selectors) else {}
+    markup = parser_input(source)
     reader = BlockReader()
-    target = _Marker(reader, Document(source), content, remove) if content or remove else reader
-    parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
-    etree.fromstring(parser_input(source), parser)
-    # The parser keeps the reader until a garbage collection, and must not keep the page too.
-    layout, links = reader.layout, reader.links
-    vars(reader).clear()
-    return layout, links
+    try:
+        _read(markup, reader, states, locate)
+        if _has_learnt_too_late(reader):
+            first, reader = reader, BlockReader(reader.sheet, reader.unfolded)
+            vars(first).clear()
+            _read(markup, reader, states, locate)
+        layout, declared = reader.layout, reader.declared
+        declared.describe(layout)
+        if not selectors.content and (
+            body := embedded_article(layout, declared.nodes, reader.scripts)
+        ):
+            _add_article(body, reader)
+        return layout, reader.links
+    finally:  # the parser keeps the reader until a garbage collection, but must not keep the page
+        vars(reader).clear()
 
 
 def read_plain_text(source: str) -> Layout:
-    """Empty lines part paragraphs."""
-    pieces = _EMPTY_LINE.split("\n".join(source.splitlines()))
-    texts = filter(None, map(collapse, pieces))
-    return Layout(blocks=[Block(text, 0, 0, False) for text in texts])
+    """Empty lines part paragraphs, and so do indents in hard-wrapped prose."""
+    blocks: list[Block] = []
+    for piece in pieces_of(source.replace("\r\n", "\n")):
+        texts = plain_paragraphs("\n".join(piece.splitlines()))
+        blocks += [Block(text, 0, 0, False) for text in texts]
+        check_size(len(blocks))
+    return Layout(blocks=blocks)
+
+
+def _states(source: str, selectors: Selectors) -> dict[int, int]:
+    """By the element's number in the page."""
+    from sitetext.base.selectors import Document
+
+    document = Document(source)
+    states: dict[int, int] = {}
+    for state, group in zip((SELECTED, KEPT, REMOVED), selectors, strict=True):
+        for position in set[int]().union(*map(document.positions, group)):
+            states[position] = state if state == REMOVED else states.get(position, 0) | state
+    return states
+
+
+def _read(markup: bytes, reader: BlockReader, states: Mapping[int, int], locate: bool) -> None:
+    target = _Marker(reader, states) if states or locate else reader
+    open_tags = reader.open_tags
+    feeder = Feeder(target, open_tags.__len__)
+    markup = markup.replace(b"</p>", b"</p>" + _SOFT_BREAK).replace(b"</P>", b"</P>" + _SOFT_BREAK)
+    done = 0
+    for found in _ODD_END.finditer(markup):
+        feeder.feed(markup[done : found.start()])
+        done, tag = found.start(), found[1].decode().lower()
+        if tag == "br":
+            feeder.feed(_SOFT_BREAK)
+        elif open_tags and open_tags[-1] != tag and open_tags[-1] not in RAW_TAGS:
+            inside = open_tags[:-_MOST_LEFT_OPEN:-1]
+            left_open = inside[: inside.index(tag)] if tag in inside else []
+            feeder.feed("".join([f"</{name}>" for name in left_open]).encode())
+    feeder.feed(markup[done:])
+    feeder.close()
+    reader.check_size()
+
+
+def _has_learnt_too_late(reader: BlockReader) -> bool:
+    """Whether a style element or a "read more" button came after the text that it changes."""
+    if reader.missed_a_style:
+        return True
+    targets = {reader.hidden_ids[name] for name in reader.unfolded.intersection(reader.hidden_ids)}
+    layout = reader.layout
+    return bool(targets) and folding.hidden_prose(layout.blocks, layout.boxes, targets)
+
+
+def _add_article(body: str, reader: BlockReader) -> None:
+    """What the page shows of it, such as its first lines, is not written twice."""
+    layout = reader.layout
+    shown, first_box = len(layout.blocks), len(layout.boxes)
+    _read(parser_input(f"<article>{body}"), reader, {}, locate=False)
+    for box in layout.boxes[first_box:]:
+        box.state |= KEPT
+    starts = {block.text[:50] for block in layout.blocks[shown:]}
+    layout.blocks[:shown] = [b for b in layout.blocks[:shown] if b.text[:50] not in starts]
 
 
 class _Marker:
-    """Stands between the parser and the reader, and points out the selectors' matches."""
+    """Stands between the parser and the reader, and counts elements as selectors do."""
 
-    def __init__(
-        self, reader: BlockReader, document: Document, content: Sequence[str], remove: Sequence[str]
-    ) -> None:
-        self._states: dict[int, int] = {}
-        for selector in content:
-            self._states |= dict.fromkeys(document.positions(selector), SELECTED)
-        for selector in remove:
-            self._states |= dict.fromkeys(document.positions(selector), REMOVED)
+    def __init__(self, reader: BlockReader, states: Mapping[int, int]) -> None:
         self._reader = reader
+        self._states = states
         self._position = 0
-        self._open_states: list[int] = []
-        self.data = reader.data
-        self.close = reader.close
+        self._boxes, self._elements = reader.layout.boxes, reader.layout.elements
+        self._elements.append(-1)
+        self.data, self.end, self.close = reader.data, reader.end, reader.close
 
     def start(self, tag: str, attributes: Attributes) -> None:
         state = self._states.get(self._position, 0)
-        self._position += 1
-        if state == SELECTED and self._reader.is_within(SELECTED):
-            state = 0
-        self._open_states.append(state)
-        if state:
+        if state and not (state == SELECTED and self._reader.is_within(SELECTED)):
             self._reader.start_marked(tag, attributes, state)
         else:
             self._reader.start(tag, attributes)
-
-    def end(self, tag: str) -> None:
-        self._reader.end(tag)
-        if self._open_states and self._open_states.pop():
-            self._reader.end(tag)
+        if len(self._boxes) > len(self._elements):
+            self._elements += [self._position] * (len(self._boxes) - len(self._elements))
+        self._position += 1

@@ -3,76 +3,74 @@
 No tree is built: libxml2's trees silently lose deep nesting and whatever follows </html>.
 """
 
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from functools import partial
 
-from sitetext.text.html import elements
+from sitetext.text.html import elements, folding, looks, seams
 from sitetext.text.html.blocks import (
-    CODE_EDGE,
     FALLBACK,
     HIDDEN,
+    KEEPS_LINES,
     PREFORMATTED,
     REMOVED,
-    SELECTED,
     UNSEEN,
-    Block,
     Box,
-    Layout,
-    collapse,
 )
-from sitetext.text.html.elements import is_hidden
-from sitetext.text.html.links import RawLinks
-from sitetext.text.html.rows import join_cells
+from sitetext.text.html.cutter import Attributes
+from sitetext.text.html.elements import BLOCK_TAGS
+from sitetext.text.html.inline import InlineReader, close_both
+from sitetext.text.html.looks import look_of_classes
+from sitetext.text.html.silent import Closer
+from sitetext.text.html.styles import StyleSheet
 
-Attributes = Mapping[str, str]
-Closer = Callable[["BlockReader"], None] | None
+# An element with none of these and no telling class does just what its tag says.
+_TELLING = elements.words(
+    "style hidden aria-hidden itemprop role data-cfemail aria-expanded aria-controls onclick"
+)
+_PLAIN_BOXES = BLOCK_TAGS - elements.PREFORMATTED_TAGS - {"html", "tr", "dialog"}
+# Scripts reveal a hidden body; the rest have no text to hide, or hold the text after them.
+_NEVER_STYLED = (
+    elements.words("html body br") | elements.EMPTY_TAGS | elements.SILENT_TAGS | elements.LINK_TAGS
+)
+_STYLED = 1 << 20  # beside a look's bits: a rule of the page's style sheet names the class
+_NOTABLE = looks.CHANGES_TEXT | _STYLED
+_LONGEST_CAPTION = 200
 
-_BREAK = "\0"  # stands for <br>: the parser never hands NUL on
-_NOTHING = " \n" + CODE_EDGE
-_PERMALINK_SIGNS = ("¶", "#", "§", "🔗")
-_FOOTNOTE_MARK = re.compile(r"[\[(]?\d{1,3}[\])]?|\[[^\]]{1,20}\]|[*†‡]+")
 
+class BlockReader(InlineReader):
+    """A target for lxml's HTMLParser. Each opener returns what to do at the element's end.
 
-class BlockReader:
-    """A target for lxml's HTMLParser. Each opener returns what to do at the element's end."""
+    `sheet` and `unfolded` are what an earlier reading of the page learnt too late.
+    """
 
-    def __init__(self) -> None:
-        self.layout = Layout()
-        self.links = RawLinks()
-        self._parts: list[str] = []  # of the block being read
-        self.data = self._parts.append  # the commonest event runs no Python code
-        self._boxes = self.layout.boxes
-        self._box = 0
-        self._closers: list[Closer] = []
-        self._row_starts: list[int] = []  # where each open row begins in layout.blocks
-        self._suspended: list[tuple[int, int, int | None, bool]] = []
-        # Indexes into _parts: where the block, and each open thing in it, begins.
-        self._block_from = 0
-        self._silent_from: int | None = None
-        self._link_from: int | None = None
-        self._sup_from: int | None = None
-        self._line_from: int | None = None
-        self._in_code = self._continues = False
-        self._linked = self._linked_before_sup = 0
-        self._href = ""  # of the open link
-        self._last_link = ("", "")  # of the block being read
+    def __init__(self, sheet: StyleSheet | None = None, unfolded: set[str] | None = None) -> None:
+        super().__init__(sheet)
+        self.unfolded = unfolded or set()  # the ids that the page's controls point to
+        self.hidden_ids: dict[str, int] = {}  # of elements that were taken for hidden: their boxes
+        self._after_toggle = 0  # the number of the first box after a section's title
+        self._close_plain_box = self._close_box
 
     def start(self, tag: str, attributes: Attributes) -> None:
-        if self._silent_from is not None:
-            if tag == "a" or tag in elements.LINK_TAGS:
-                self.links.note(tag, attributes)
-            self._closers.append(None)
-        elif attributes and is_hidden(tag, attributes) and tag not in _NEVER_HIDDEN:
-            if tag == "a":
-                self.links.note(tag, attributes)
-            self._closers.append(self._open_unseen(tag, attributes, HIDDEN))
+        if self._inner:
+            closer = self._inner(tag, attributes)
+        elif attributes and self._is_notable(attributes):
+            closer = self._open_notable(tag, attributes)
+        elif tag in _PLAIN_BOXES:
+            self._open_box(tag, attributes)
+            closer = self._close_plain_box
+        elif opener := _OPENERS.get(tag):
+            closer = opener(self, tag, attributes)
         else:
-            opener = _OPENERS.get(tag)
-            self._closers.append(opener(self, tag, attributes) if opener else None)
+            self.data(seams.PART_START)
+            closer = self._end_part
+        self.open_tags.append(tag)
+        self._closers.append(closer)
 
     def end(self, tag: str) -> None:
-        if self._closers and (closer := self._closers.pop()):
-            closer(self)
+        if self._closers:
+            self.open_tags.pop()
+            if closer := self._closers.pop():
+                closer()
 
     def close(self) -> None:
         while self._closers:
@@ -80,188 +78,189 @@ class BlockReader:
         self._end_block()
 
     def start_marked(self, tag: str, attributes: Attributes, state: int) -> None:
-        """Starts an element inside an extra box with that state, so it takes two `end` calls."""
-        if self._silent_from is not None:
-            self._closers.append(None)
-        elif state == REMOVED and (tag in elements.CELLS or tag not in elements.BLOCK_TAGS):
-            self._closers.append(self._open_unseen("div", {}, state))
-        else:
-            self._closers.append(self._open_box("div", {}, state))
-        if state == SELECTED:  # an element that the user asks for is wanted even if it is hidden
-            self._boxes[self._box].state &= ~UNSEEN
-            attributes = {name: attributes[name] for name in ("href", "src") if name in attributes}
-            tag = "div" if tag in elements.FALLBACK_TAGS else tag
-        self.start(tag, attributes)
+        """Starts an element that a selector names, in a box with that state."""
+        if self._inner or tag in elements.SILENT_TAGS or tag in elements.EMPTY_TAGS:
+            self.start(tag, attributes)
+            return
+        closer: Closer
+        is_box = tag in BLOCK_TAGS or tag in elements.FALLBACK_TAGS | elements.CONTROL_TAGS
+        if state == REMOVED:
+            closer = self._open_unseen(tag, attributes, state)
+        else:  # an element that the user asks for is wanted even if it is hidden
+            if tag == "tr":
+                closer = self._open_row(tag, attributes)
+            else:
+                self._open_box(tag if is_box else "div", attributes)
+                closer = self._close_box
+            box = self._boxes[self._box]
+            box.state = box.state & ~UNSEEN | state | self._state_of(tag, attributes)
+            if not is_box:
+                closer = partial(close_both, self._open(tag, attributes), closer)
+        self.open_tags.append(tag)
+        self._closers.append(closer)
 
-    def is_within(self, state: int) -> bool:
-        return bool(self._boxes[self._box].state & state)
+    def _is_notable(self, attributes: Attributes) -> bool:
+        classes = attributes.get("class")
+        if classes:
+            look = self.class_looks.get(classes)
+            if look is None:
+                look = look_of_classes(classes)
+                if self.sheet.classes and not self.sheet.classes.isdisjoint(classes.split()):
+                    look |= _STYLED
+                self.class_looks[classes] = look
+            if look & _NOTABLE:
+                return True
+            if len(attributes) == 1:
+                return False
+        if "id" in attributes:
+            name = attributes["id"]
+            if name in self.sheet.ids or name[:5] == "cloak":
+                return True
+        return not _TELLING.isdisjoint(attributes)
 
-    def _open_box(self, tag: str, attributes: Attributes, state: int = 0) -> Closer:
-        if self._parts:
-            self._end_block()
-        box = Box(tag, self._box, self._boxes[self._box].state | state)
-        if attributes:
-            box.classes = attributes.get("class", "")
-            box.id = attributes.get("id", "")
-            box.role = attributes.get("role") or attributes.get("itemprop", "")
-        self._box = len(self._boxes)
-        self._boxes.append(box)
-        return BlockReader._close_box
+    def _open(self, tag: str, attributes: Attributes) -> Closer:
+        """As the tag alone says."""
+        return _OPENERS.get(tag, BlockReader._open_part)(self, tag, attributes)
 
-    def _close_box(self) -> None:
-        if self._parts:
-            self._end_block()
-        self._box = self._boxes[self._box].parent
+    def _open_notable(self, tag: str, attributes: Attributes) -> Closer:
+        closer = self._open_as_it_looks(tag, attributes)
+        if "itemprop" in attributes:
+            closer = self._note_property(tag, attributes, closer)
+        if "aria-controls" in attributes or "onclick" in attributes:
+            self.unfolded.update(folding.targets_of(attributes))
+        return closer
+
+    def _open_as_it_looks(self, tag: str, attributes: Attributes) -> Closer:
+        if tag in _NEVER_STYLED:
+            return self._open(tag, attributes)
+        look = self._look_of(tag, attributes)
+        if self._is_hidden(tag, attributes, look):
+            if "id" in attributes and not folding.is_popup(attributes, look):
+                self.hidden_ids[attributes["id"]] = len(self._boxes)
+            return self._open_unseen(tag, attributes, HIDDEN)
+        if tag not in BLOCK_TAGS:
+            if tag in elements.CONTROL_TAGS or tag in elements.FALLBACK_TAGS:
+                return self._open(tag, attributes)
+            return self._open_styled(tag, attributes, look, partial(self._open, tag, attributes))
+        if tag == "div" and look & (looks.INLINE | looks.INLINE_BLOCK) and self._is_inline(look):
+            return self._open_part(tag, attributes)
+        closer = self._open(tag, attributes)
+        if look & looks.LINES:
+            self._boxes[self._box].state |= KEEPS_LINES
+        return closer
+
+    def _look_of(self, tag: str, attributes: Attributes) -> int:
+        get = attributes.get
+        look = self.class_looks.get(get("class", ""), 0)
+        if look & _STYLED or get("id") in self.sheet.ids:
+            element = Box(tag, self._box, 0, get("class", ""), get("id", ""))
+            look |= self.sheet.look(element, self._boxes)
+        if "style" in attributes:
+            own = looks.look_of_style(attributes["style"])
+            look = (
+                look & ~(looks.HIDES | looks.DISPLAYED) if own & looks.DISPLAYED else look
+            ) | own
+        if get("hidden", "until-found") != "until-found":
+            look |= looks.HIDES
+        return look
+
+    def _state_of(self, tag: str, attributes: Attributes) -> int:
+        if tag in elements.PREFORMATTED_TAGS:
+            return PREFORMATTED
+        is_styled = self._is_notable(attributes) and self._look_of(tag, attributes) & looks.LINES
+        return KEEPS_LINES if is_styled else 0
+
+    def _is_hidden(self, tag: str, attributes: Attributes, look: int) -> bool:
+        if look & looks.FORMULA or tag == "math":
+            return False  # hidden behind a picture of itself
+        if look & looks.OFF_PAGE or attributes.get("role") == "tooltip":
+            return True
+        if look & looks.HIDES:
+            return not self._is_unfolded(tag, attributes, look)
+        # aria-hidden hides from screen readers alone, but it marks what a linked style sheet hides.
+        if attributes.get("aria-hidden", "").lower() != "true" or look & looks.FOLDED:
+            return False
+        if tag in BLOCK_TAGS:
+            return tag == "nav" or folding.is_popup(attributes, look)
+        return bool(look & (looks.ICON | looks.TOOLTIP)) or tag in ("i", "nobr", "mjx-math")
+
+    def _is_unfolded(self, tag: str, attributes: Attributes, look: int) -> bool:
+        if tag == "a" or tag in elements.CONTROL_TAGS:
+            return False
+        parent = self._boxes[self._box if tag in BLOCK_TAGS else 0]
+        if folding.is_folded(attributes, look, parent):
+            if tag not in BLOCK_TAGS:
+                self._drop_ellipsis()
+            return True
+        follows_title = self._after_toggle == len(self._boxes) and tag in BLOCK_TAGS
+        is_target = follows_title or attributes.get("id") in self.unfolded
+        return is_target and not folding.is_popup(attributes, look)
+
+    def _is_inline(self, look: int) -> bool:
+        """An inline block is a column of the page, unless a sentence is under way."""
+        return bool(look & looks.INLINE or self._text_before(len(self._parts)).strip())
+
+    def _open_plain_box(self, tag: str, attributes: Attributes) -> Closer:
+        self._open_box(tag, attributes)
+        return self._close_plain_box
+
+    def _open_root(self, tag: str, attributes: Attributes) -> Closer:
+        self.declared.note_root(attributes)
+        return self._open_plain_box(tag, attributes)
 
     def _open_preformatted(self, tag: str, attributes: Attributes) -> Closer:
-        return self._open_box(tag, attributes, PREFORMATTED)
+        self._open_box(tag, attributes, PREFORMATTED)
+        return self._close_plain_box
 
     def _open_dialog(self, tag: str, attributes: Attributes) -> Closer:
-        return self._open_box(tag, attributes, 0 if "open" in attributes else HIDDEN)
+        self._open_box(tag, attributes, 0 if "open" in attributes else HIDDEN)
+        return self._close_plain_box
 
     def _open_row(self, tag: str, attributes: Attributes) -> Closer:
         self._open_box(tag, attributes)
-        self._row_starts.append(len(self.layout.blocks))
-        return BlockReader._close_row
-
-    def _close_row(self) -> None:
-        row = self._box
-        self._close_box()
-        join_cells(self.layout, row, self._row_starts.pop())
+        self._row_starts.append(len(self._blocks))
+        return self._close_row
 
     def _open_fallback(self, tag: str, attributes: Attributes) -> Closer:
-        if tag == "button" and self._boxes[self._box].tag in elements.HEADINGS:
-            return None  # the heading of a folding section
         return self._open_unseen(tag, attributes, FALLBACK)
 
-    def _open_unseen(self, tag: str, attributes: Attributes, state: int) -> Closer:
-        """Puts the current block aside, so that it goes on after the element."""
-        self._suspended.append((self._block_from, self._linked, self._link_from, self._continues))
-        self._block_from = len(self._parts)
-        self._linked = 0
-        self._link_from = None
-        self._open_box(tag, attributes, state)
-        return BlockReader._close_unseen
+    def _open_control(self, tag: str, attributes: Attributes) -> Closer:
+        self.unfolded.update(folding.targets_of(attributes) if tag == "button" else ())
+        if tag == "button" and self._boxes[self._box].tag in elements.HEADINGS:
+            return self._open_part(tag, attributes)  # the heading of a folding section
+        close = partial(self._close_control, attributes, len(self._boxes), len(self._blocks))
+        self._suspend(tag, attributes, FALLBACK)
+        return close
 
-    def _close_unseen(self) -> None:
-        self._close_box()
-        del self._parts[self._block_from :]
-        self._block_from, self._linked, self._link_from, self._continues = self._suspended.pop()
-
-    def _open_silent(self, tag: str, attributes: Attributes) -> Closer:
-        if tag == "iframe":
-            self.links.note(tag, attributes)
-        self._silent_from = len(self._parts)
-        return BlockReader._close_title if tag == "title" else BlockReader._close_silent
-
-    def _close_silent(self) -> None:
-        del self._parts[self._silent_from :]
-        self._silent_from = None
-
-    def _close_title(self) -> None:
-        title = " ".join("".join(self._parts[self._silent_from :]).split())
-        self.layout.title = self.layout.title or title
-        self._close_silent()
-
-    def _open_link(self, tag: str, attributes: Attributes) -> Closer:
-        if "href" not in attributes:
-            return None
-        self.links.note(tag, attributes)
-        if self._link_from is not None:
-            return None
-        self._href = attributes["href"]
-        self._link_from = len(self._parts)
-        return BlockReader._close_link
-
-    def _close_link(self) -> None:
-        text = "".join(self._parts[self._link_from :]).strip()
-        if text in _PERMALINK_SIGNS:
-            del self._parts[self._link_from :]
-        elif text:
-            self.links.labels[self._href] = text
-            self._last_link = (self._href, text)
-            self._linked += len(text) if "  " not in text else len(" ".join(text.split()))
-        self._link_from = None
-
-    def _open_sup(self, tag: str, attributes: Attributes) -> Closer:
-        self._sup_from = len(self._parts)
-        self._linked_before_sup = self._linked
-        return BlockReader._close_sup
-
-    def _close_sup(self) -> None:
-        """Drops a linked footnote mark, which would be glued to the word before it."""
-        is_link = self._link_from is not None or self._linked > self._linked_before_sup
-        if self._sup_from is not None and is_link:
-            text = "".join(self._parts[self._sup_from :]).strip()
-            if _FOOTNOTE_MARK.fullmatch(text):
-                del self._parts[self._sup_from :]
-        self._sup_from = None
-
-    def _open_code(self, tag: str, attributes: Attributes) -> Closer:
-        if self._in_code:
-            return None
-        self._in_code = True
-        self._parts.append(CODE_EDGE)
-        return BlockReader._close_code
-
-    def _close_code(self) -> None:
-        self._in_code = False
-        self._parts.append(CODE_EDGE)
-
-    def _note_break(self, tag: str, attributes: Attributes) -> None:
-        line = "".join(self._parts[self._line_from :]) if self._line_from else "the first line"
-        if line.strip() or self.is_within(PREFORMATTED):
-            self._parts.append(_BREAK)
-            self._line_from = len(self._parts)
-        else:  # an empty line: old pages part their paragraphs so
-            blocks = self.layout.blocks
+    def _close_control(self, attributes: Attributes, box: int, first: int) -> None:
+        """A caption is text as a section's title, or inside a sentence."""
+        self._resume()
+        blocks, boxes = self._blocks, self._boxes
+        if len(blocks) == first or self.is_within(FALLBACK):
+            return
+        own = [block for block in blocks[first : first + 9] if not boxes[block.box].state & HIDDEN]
+        caption = " ".join([block.text for block in own])
+        is_unclosed = len(caption) > _LONGEST_CAPTION and boxes[box].tag == "button"
+        if is_unclosed or folding.is_title(caption, attributes, boxes[self._box]):
+            for each in boxes[box:]:
+                each.state &= ~FALLBACK
+            shown = blocks[first:]
+            del blocks[first:]
             self._end_block()
-            self._continues = bool(blocks) and blocks[-1].box == self._box
-            self._parts.append(_BREAK)
-
-    def _note_link(self, tag: str, attributes: Attributes) -> None:
-        self.links.note(tag, attributes)
-
-    def _end_block(self) -> None:
-        if self._link_from is not None:  # a link around blocks
-            self._close_link()
-            self._link_from = self._block_from
-        raw = "".join(self._parts[self._block_from :])
-        del self._parts[self._block_from :]
-        if not raw.isspace() and (text := self._lines_of(raw)).strip(_NOTHING):
-            linked = min(self._linked, len(text))
-            link = self._last_link if linked else ("", "")
-            self.layout.blocks.append(Block(text, self._box, linked, self._continues, link))
-            self._linked = 0
-        self._sup_from = self._line_from = None
-        self._continues = False
-        if self._in_code:
-            self._parts.append(CODE_EDGE)
-
-    def _lines_of(self, raw: str) -> str:
-        if self._boxes[self._box].state & PREFORMATTED:
-            return CODE_EDGE + collapse(raw.replace(CODE_EDGE, "").replace(_BREAK, "\n"))
-        if _BREAK in raw:
-            return collapse(raw.replace("\n", " ").replace(_BREAK, "\n"))
-        return " ".join(raw.split())
+            blocks += shown
+            self._after_toggle = len(boxes)
+        elif len(own) == 1:
+            folding.hide_consent_notice(caption, blocks, boxes, self._box)
+            self.data(seams.CONTROL_START + caption + seams.CONTROL_END)
 
 
 _OPENERS: dict[str, Callable[[BlockReader, str, Attributes], Closer]] = {
-    **dict.fromkeys(elements.BLOCK_TAGS, BlockReader._open_box),
+    **InlineReader.openers(),
+    **dict.fromkeys(_PLAIN_BOXES, BlockReader._open_plain_box),
     **dict.fromkeys(elements.PREFORMATTED_TAGS, BlockReader._open_preformatted),
-    **dict.fromkeys(elements.CODE_TAGS, BlockReader._open_code),
-    **dict.fromkeys(elements.LINK_TAGS, BlockReader._note_link),
-    **dict.fromkeys(elements.SILENT_TAGS | {"title"}, BlockReader._open_silent),
     **dict.fromkeys(elements.FALLBACK_TAGS, BlockReader._open_fallback),
-    "a": BlockReader._open_link,
-    "br": BlockReader._note_break,
+    **dict.fromkeys(elements.CONTROL_TAGS, BlockReader._open_control),
     "dialog": BlockReader._open_dialog,
-    "sup": BlockReader._open_sup,
+    "html": BlockReader._open_root,
     "tr": BlockReader._open_row,
 }
-# Scripts reveal a hidden body; the rest have no text to hide, or hold the text after them.
-_NEVER_HIDDEN = (
-    elements.words("html body title img input embed source track wbr")
-    | elements.SILENT_TAGS
-    | elements.LINK_TAGS
-)

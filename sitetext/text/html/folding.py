@@ -1,0 +1,100 @@
+"""Tells the hidden parts that a click unfolds, which are the author's text, from the rest."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from sitetext.text.html import looks
+from sitetext.text.html.blocks import HIDDEN, Block, Box
+
+POINTERS = ("aria-controls", "data-target", "data-bs-target", "onclick", "for")
+
+_FOLDED_ROLES = ("tabpanel", "region")
+_POPUP_ROLES = ("dialog", "alertdialog", "menu", "listbox", "tooltip", "navigation", "alert")
+_STREAMED_ID = re.compile(r"S:[\da-f]+")  # React sends a page's parts hidden, then moves them in
+_QUOTED_NAME = re.compile(r"""['"]#?([\w-]{1,80})['"]""")
+_LEAST_PROSE = 60
+_MORE_OR_LESS = re.compile(
+    r"\b(?:more|less|all|mehr|weniger|plus|más|mult|puțin|ещ[её]|далее|полностью)\b|вернуть|подробн",
+    re.IGNORECASE,
+)
+_AGREEING = re.compile(
+    r"accept|allow|agree|load|show|enable|akzept|laden|anzeig|zustimm|einverst|erlaub|aktivier"
+    r"|autoris|permit|afi[șş]|приня|разреш|показ|соглас|загруз",
+    re.IGNORECASE,
+)
+_OF_CONSENT = re.compile(
+    r"cookie|consent|privacy|personal data|daten|einwillig|zustimm|consim[țţ]|confiden|согласи"
+    r"|персональн|конфиденц",
+    re.IGNORECASE,
+)
+_OF_EMBEDS = re.compile(
+    r"youtube|vimeo|twitter|instagram|facebook|tiktok|spotify|google|third.party|extern|embed"
+    r"|drittanbieter|video|видео|сторонн|внешн",
+    re.IGNORECASE,
+)
+_MOST_NOTICE_BLOCKS = 4
+_LONGEST_NOTICE = 900
+
+
+def is_popup(attributes: Mapping[str, str], look: int) -> bool:
+    look |= looks.look_of_classes(attributes.get("id", ""))
+    return bool(look & looks.POPUP) or attributes.get("role") in _POPUP_ROLES
+
+
+def is_folded(attributes: Mapping[str, str], look: int, parent: Box) -> bool:
+    """Whether a hidden element's own names, or its parent's, say that it is shown later."""
+    name = attributes.get("id", "")
+    if attributes.get("role") in _FOLDED_ROLES or _STREAMED_ID.fullmatch(name):
+        return True
+    if look & looks.FOLDED:
+        return True
+    around = looks.look_of_classes(name) | looks.look_of_classes(parent.classes)
+    return bool(around & looks.FOLDED) and not is_popup(attributes, look | around)
+
+
+def targets_of(attributes: Mapping[str, str]) -> list[str]:
+    """The ids of the elements that a control may unfold."""
+    if "aria-haspopup" in attributes:
+        return []
+    names = [attributes.get(name, "") for name in POINTERS if name != "onclick"]
+    quoted = _QUOTED_NAME.findall(attributes.get("onclick", "")[:300])
+    return " ".join(names).replace("#", "").split() + quoted
+
+
+def is_title(caption: str, attributes: Mapping[str, str], parent: Box) -> bool:
+    """Whether a button with this caption heads a folded section."""
+    look = looks.look_of_classes(attributes.get("class", ""))
+    look |= looks.look_of_classes(parent.classes)
+    if look & looks.POPUP or "aria-haspopup" in attributes:
+        return False
+    is_toggle = bool(look & looks.FOLDED) or "aria-expanded" in attributes
+    if caption.endswith(("?", "？")):
+        return is_toggle or caption.count(" ") > 3
+    return is_toggle and caption.count(" ") > 2 and not _MORE_OR_LESS.search(caption)
+
+
+def hidden_prose(blocks: Sequence[Block], boxes: Sequence[Box], wanted: set[int]) -> bool:
+    """Whether any of the `wanted` boxes holds prose."""
+    inside = set(wanted)
+    for number in range(min(wanted), len(boxes)):
+        if boxes[number].parent in inside:
+            inside.add(number)
+    return any(b.box in inside and len(b.text) - b.linked >= _LEAST_PROSE for b in blocks)
+
+
+def hide_consent_notice(caption: str, blocks: Sequence[Block], boxes: list[Box], box: int) -> None:
+    """Hides a small box that asks leave to load a video or a post. `box` holds its button."""
+    if len(caption) > _LEAST_PROSE or not _AGREEING.search(caption):
+        return
+    recent = blocks[-_MOST_NOTICE_BLOCKS - 2 :]
+    for _ in range(3):
+        inside = [block for block in recent if block.box >= box]
+        text = " ".join([block.text[:_LONGEST_NOTICE] for block in inside])
+        is_small = len(inside) <= _MOST_NOTICE_BLOCKS + 1 and len(boxes) - box < 50
+        if not is_small or len(text) > _LONGEST_NOTICE or boxes[box].tag not in ("div", "p"):
+            return
+        if _OF_CONSENT.search(text) and _OF_EMBEDS.search(text):
+            for each in boxes[box:]:
+                each.state |= HIDDEN
+            return
+        box = boxes[box].parent

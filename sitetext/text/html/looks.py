@@ -1,0 +1,129 @@
+"""How an element looks to a reader, as far as its classes and its style attribute tell."""
+
+import re
+from functools import lru_cache
+
+from sitetext.text.html.elements import words
+
+# A look is a sum of these bits. Plain numbers: an enum is too slow for every element.
+HIDES = 1
+BLOCK = 1 << 1
+INLINE = 1 << 2
+INLINE_BLOCK = 1 << 3
+LINES = 1 << 4  # its line breaks show
+RAISED = 1 << 5
+APART = 1 << 6  # never part of the word beside it
+SIDE_NOTE = 1 << 7
+FOOTNOTE = 1 << 8
+TOOLTIP = 1 << 9  # the tip, or else the term that has one
+OFF_PAGE = 1 << 10  # no click shows it: struck out, moved off screen, or for screen readers
+FLOATS = 1 << 11
+# These only qualify the others.
+FOLDED = 1 << 12  # a click opens it, and it is the author's text like the rest
+POPUP = 1 << 13
+ICON = 1 << 14
+FORMULA = 1 << 15
+DISPLAYED = BLOCK | INLINE | INLINE_BLOCK
+CHANGES_TEXT = FLOATS - 1
+
+_BY_CLASS = {
+    HIDES: "hidden d-none is-hidden",
+    OFF_PAGE: """mw-editsection material-icons element-invisible a-offscreen katex-html
+        MathJax_Preview""",
+    BLOCK: "block d-block",
+    LINES: "whitespace-pre-wrap whitespace-pre-line whitespace-break-spaces",
+    APART: "tag tags label chip pill date time author source title lead",
+    FOOTNOTE: "footnote reference fn note ref",
+    FOLDED: "more",
+    ICON: "fa",
+    FORMULA: "tex latex",
+}
+# Parts of a class, in lower case and without hyphens and underscores.
+_BY_STEM = {
+    OFF_PAGE: """sronly visuallyhidden screenreader screenonly materialsymbols materialicons
+        embedprivacy embedconsent consentembed videoconsent mediaconsent consentplaceholder
+        consentoverlay blockedcontent contentblocker cookieconsentoptout brlbs ucembedding
+        tooltiptext tooltipcontent tooltipbody popovercontent""",
+    APART: "credit caption copyright kicker overline eyebrow headline byline badge subtitle",
+    SIDE_NOTE: "sidenote marginnote",
+    FOOTNOTE: "footnote noteref fnref citation",
+    TOOLTIP: "tooltip",
+    FOLDED: """accordion collaps expand faq spoiler tabpane tabcontent readmore showmore moretext
+        morecontent fulltext answer togglecontent""",
+    POPUP: "modal dialog popup popover menu dropdown drawer overlay nav clone duplicate cookie",
+    ICON: "icon",
+    FORMULA: "mathml mwemath",
+}
+_CLASS_LOOKS = {name: look for look, names in _BY_CLASS.items() for name in words(names)}
+_STEM_LOOKS = {stem: look for look, stems in _BY_STEM.items() for stem in words(stems)}
+_STEM = re.compile("|".join(sorted(_STEM_LOOKS, key=lambda stem: (-len(stem), stem))))
+# The screen is taken to be wide: "hidden md:block" shows, and "d-lg-none" does not.
+_ON_WIDE_SCREENS = re.compile(
+    r"(?:(?:sm|md|lg|xl):|d-(?:sm|md|lg|xl)-)(hidden|none|block|flex|grid|inline|table|contents)"
+)
+_MARGIN = re.compile(r"[mp][lrsex]-[1-9]")
+_LONGEST_CLASSES = 1000
+
+_DECLARATION = re.compile(r"(?<![\w-])([a-z-]{3,20})\s{0,9}:\s*([^;!]*)")
+_DISPLAYS = {"none": HIDES, "inline": INLINE, "contents": 0}
+_LINE_KEEPING = ("pre", "pre-wrap", "pre-line", "break-spaces", "preserve", "preserve-breaks")
+_OFFSETS = words("left top right text-indent margin-left margin-top")
+_FAR_AWAY = re.compile(r"-(?:(?:999|[1-9]\d{3,9})(?:px|pt)|[1-9]\d{2,9}r?em)")
+_NO_SIZE = ("0", "0px", "1px")
+_NO_AREA = re.compile(r"rect\((?:[01](?:px)?[ ,]{0,3}){4}\)")
+_SOME_SPACE = re.compile(r"[\d.]{0,5}[1-9]")
+
+
+@lru_cache(maxsize=4096)
+def look_of_classes(classes: str) -> int:
+    look = wide = 0
+    for name in classes[:_LONGEST_CLASSES].split():
+        look |= _look_of_class(name)
+        if (":" in name or name[:2] == "d-") and (found := _ON_WIDE_SCREENS.match(name)):
+            wide = HIDES if found[1] in ("hidden", "none") else INLINE_BLOCK
+    return look & ~(HIDES | BLOCK) | wide & HIDES if wide else look
+
+
+@lru_cache(maxsize=4096)
+def _look_of_class(name: str) -> int:
+    look = _CLASS_LOOKS.get(name, 0)
+    if ":" in name or name.startswith(("has-", "no-", "not-", "tag-", "category-")):
+        return 0  # a condition, or something about what the element holds
+    for stem in _STEM.findall(name.lower().replace("-", "").replace("_", "")):
+        look |= _STEM_LOOKS[stem]
+    return look | APART if _MARGIN.match(name) else look
+
+
+def look_of_style(style: str) -> int:
+    """Of a style attribute, or the body of a style sheet's rule."""
+    return _look_of_style(style[:2000])
+
+
+@lru_cache(maxsize=1024)
+def _look_of_style(style: str) -> int:
+    values = {name: value.strip() for name, value in _DECLARATION.findall(style.lower())}
+    get = values.get
+    look = 0
+    if display := get("display"):
+        look = _DISPLAYS.get(display, INLINE_BLOCK if display.startswith("inline") else BLOCK)
+    if get("visibility") in ("hidden", "collapse"):
+        look |= HIDES
+    if (get("white-space") or get("white-space-collapse")) in _LINE_KEEPING:
+        look |= LINES
+    if get("vertical-align") == "super":
+        look |= RAISED
+    if get("float") in ("left", "right"):
+        look |= FLOATS
+    if any(_SOME_SPACE.match(get(side, "")) for side in ("margin-left", "margin-right")):
+        look |= APART
+    return look | OFF_PAGE if _is_off_page(values) else look
+
+
+def _is_off_page(values: dict[str, str]) -> bool:
+    get = values.get
+    return bool(
+        "line-through" in get("text-decoration", get("text-decoration-line", ""))
+        or any(_FAR_AWAY.match(values[name]) for name in _OFFSETS.intersection(values))
+        or _NO_AREA.match(get("clip", ""))
+        or (get("overflow") == "hidden" and get("height") in _NO_SIZE and get("width") in _NO_SIZE)
+    )

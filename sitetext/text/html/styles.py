@@ -1,0 +1,159 @@
+"""What a page's own style elements do to its text. Linked style sheets are never fetched.
+
+Only plain selectors are followed: tags, classes and ids, alone or inside one another. What any
+other rule may show, on some screen or after a click, is never taken for hidden.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from sitetext.text.html import looks
+from sitetext.text.html.blocks import Box
+
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
+_TELLING = re.compile(r"display|visibility|white-space|:\s?-\d\d\d|clip:|line-through|super")
+_PLAIN_SELECTOR = re.compile(r"[\w\s.#>-]{1,200}")
+_NAME = re.compile(r"[.#]?[\w-]+")
+_SHOWN_AGAIN = re.compile(r"visibility\s?:\s?visible")
+_MOST_RULES_FOR_A_NAME = 20
+_MOST_ANCESTORS = 30
+_MOST_CSS = 1_000_000  # characters of one style element
+_MOST_NAMES_KEPT = 8000
+_SHOWS = -1  # in place of a look
+_UNSEEN = looks.HIDES | looks.OFF_PAGE
+# A sheet's margins and inline blocks are too often undone by rules that are not followed.
+_FOLLOWED = _UNSEEN | looks.BLOCK | looks.INLINE | looks.LINES | looks.RAISED | looks.FLOATS
+
+
+class _Rule(NamedTuple):
+    """Names are written as in CSS: "div", ".note", "#top"."""
+
+    names: frozenset[str]  # that the element must have
+    ancestors: tuple[frozenset[str], ...]  # the nearest first
+    look: int
+
+
+_Rules = dict[str, list[_Rule]]  # by one class or id of the element
+
+
+class _Parsed(NamedTuple):
+    """One style element: its rules, the ids and classes that they change, and those they hide."""
+
+    rules: _Rules
+    ids: frozenset[str]
+    classes: frozenset[str]
+    hiding: frozenset[str]
+
+
+_parsed: dict[tuple[int, int], _Parsed] = {}  # the pages of a site share their style elements
+
+
+class StyleSheet:
+    """The rules of one page that change its text."""
+
+    def __init__(self) -> None:
+        self._rules: _Rules = {}
+        self.ids: set[str] = set()  # this and the next: all that a rule may change
+        self.classes: set[str] = set()
+
+    def add(self, css: str) -> frozenset[str]:
+        """Takes one style element. Returns the classes that it hides for good."""
+        key = hash(css), len(css)
+        if (sheet := _parsed.get(key)) is None:
+            sheet = _summed_up(_parse(css[:_MOST_CSS]))
+            if sum(len(kept.rules) + 100 for kept in list(_parsed.values())) > _MOST_NAMES_KEPT:
+                _parsed.clear()
+            _parsed[key] = sheet
+        both = self._rules.keys() & sheet.rules.keys()
+        joined = {
+            name: (self._rules[name] + sheet.rules[name])[-_MOST_RULES_FOR_A_NAME:] for name in both
+        }
+        self._rules |= sheet.rules
+        self._rules |= joined
+        self.ids |= sheet.ids
+        self.classes |= sheet.classes
+        return sheet.hiding
+
+    def look(self, element: Box, boxes: Sequence[Box]) -> int:
+        """`element` need not be among `boxes`, which hold its ancestors."""
+        names = _names_of(element)
+        look = 0
+        may_show = False
+        for name in sorted(names.intersection(self._rules)):
+            for rule in self._rules[name]:
+                if rule.look == _SHOWS:
+                    may_show = True
+                elif rule.names <= names and _has_ancestors(element, rule.ancestors, boxes):
+                    may_show |= bool(rule.ancestors and rule.look & looks.DISPLAYED)
+                    look = (
+                        look & ~looks.HIDES if rule.look & looks.DISPLAYED else look
+                    ) | rule.look
+        return look & ~_UNSEEN if may_show else look
+
+
+def _names_of(box: Box) -> set[str]:
+    return {box.tag, "#" + box.id, *["." + name for name in box.classes[:1000].split()]}
+
+
+def _has_ancestors(box: Box, wanted: Sequence[frozenset[str]], boxes: Sequence[Box]) -> bool:
+    found = 0
+    for _ in range(_MOST_ANCESTORS):
+        if found == len(wanted) or not box.parent:
+            break
+        box = boxes[box.parent]
+        found += wanted[found] <= _names_of(box)
+    return found == len(wanted)
+
+
+def _summed_up(rules: _Rules) -> _Parsed:
+    found = {name: {rule.look for rule in each} for name, each in rules.items()}
+    changed = [name for name in found if found[name] != {_SHOWS}]
+    classes = [name for name in changed if name[0] == "."]
+    hiding = [name for name in classes if all(look > 0 and look & _UNSEEN for look in found[name])]
+    ids = [name for name in changed if name[0] == "#"]
+    return _Parsed(rules, *(frozenset(n[1:] for n in names) for names in (ids, classes, hiding)))
+
+
+def _parse(css: str) -> _Rules:
+    rules: _Rules = {}
+    for selectors, body, is_conditional in _telling_rules(css):
+        look = looks.look_of_style(body)
+        shows = bool(look & looks.DISPLAYED or _SHOWN_AGAIN.search(body)) and not look & _UNSEEN
+        if not shows and (is_conditional or not look & _FOLLOWED):
+            continue
+        for selector in selectors.split(","):
+            if "::" in selector or ":before" in selector or ":after" in selector:
+                continue
+            *around, last = selector.replace(">", " ").split() or [""]
+            names = _NAME.findall(last)
+            keys = [name for name in names if name[0] in ".#"]
+            is_plain = not is_conditional and _PLAIN_SELECTOR.fullmatch(selector)
+            if keys and is_plain and look & _FOLLOWED:
+                ancestors = tuple(frozenset(_NAME.findall(each)) for each in reversed(around))
+                _add(rules, keys[0], _Rule(frozenset(names), ancestors, look & _FOLLOWED))
+            if keys and shows and (around or len(keys) > 1 or not is_plain):
+                _add(rules, keys[0], _Rule(frozenset(), (), _SHOWS))
+    return rules
+
+
+def _add(rules: _Rules, name: str, rule: _Rule) -> None:
+    known = rules.setdefault(name, [])
+    if rule not in known[-1:] and (len(known) < _MOST_RULES_FOR_A_NAME or rule.look == _SHOWS):
+        known[_MOST_RULES_FOR_A_NAME:] = []
+        known.append(rule)
+
+
+def _telling_rules(css: str) -> Iterator[tuple[str, str, bool]]:
+    """The selectors and body of each rule that may matter, and whether a condition is on it."""
+    around: list[str] = []
+    for piece in _COMMENT.sub("", css).split("}"):
+        head, brace, body = piece.rpartition("{")
+        if not brace:
+            del around[-1:]
+            continue
+        if "{" in head:
+            *opened, head = head.split("{")
+            around += opened
+        if _TELLING.search(body) and not (around and "@media print" in around[-1]):
+            yield head.rpartition(";")[2], body, bool(around)
