@@ -1,5 +1,6 @@
 """Imported first, by any Python, so that a failure before the run is a message, not a traceback."""
 
+import gc
 import sys
 from types import TracebackType
 
@@ -15,6 +16,7 @@ def _explain(kind: "type[BaseException]", error: BaseException, _: "TracebackTyp
     sys.exit(2)
 
 
+gc.set_threshold(10_000)  # imports make many objects and little garbage
 sys.excepthook = _explain
 if sys.version_info < (3, 11):  # noqa: UP036
     raise RuntimeError(f"it needs Python 3.11 or later; {sys.executable} is older")

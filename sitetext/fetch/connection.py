@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import requests
 from requests.adapters import HTTPAdapter
@@ -29,6 +29,10 @@ POOLS_KEPT = 10
 
 Resolver = Callable[[str, float], list[str]]  # a host and the seconds left -> where to connect
 
+_HEADERS_READ = {
+    *("content-type", "content-encoding", "transfer-encoding", "location"),
+    *("etag", "last-modified", "retry-after", "refresh", "set-cookie", "x-robots-tag"),
+}
 _SPACES = " \t\r\n"  # strip() would also take the last byte of a raw "х" or "Р"
 _BARE_PERCENT = re.compile(r"%(?![0-9a-fA-F]{2})")
 _limits: ContextVar[tuple[float, Resolver]] = ContextVar("limits")
@@ -61,6 +65,10 @@ class _TimedReader(io.RawIOBase):
         self._socket = sock
         self._file = sock.makefile("rb", buffering=0)
 
+    def makefile(self, _mode: str) -> io.BufferedReader:
+        """Lets it stand in for the socket."""
+        return io.BufferedReader(self, 65536)
+
     def readable(self) -> bool:
         return True
 
@@ -77,9 +85,7 @@ class _Response(http.client.HTTPResponse):
     """Reads its head as browsers do. http.client's e-mail parser is stricter, and slow."""
 
     def __init__(self, sock: socket.socket, *args: Any, **kwargs: Any) -> None:
-        super().__init__(sock, *args, **kwargs)
-        untimed, self.fp = self.fp, io.BufferedReader(_TimedReader(sock), 65536)
-        untimed.close()
+        super().__init__(cast(socket.socket, _TimedReader(sock)), *args, **kwargs)
         self._room = MOST_HEADER_BYTES
 
     def begin(self) -> None:
@@ -89,16 +95,21 @@ class _Response(http.client.HTTPResponse):
             self._room -= len(self.reason)
             fields = self._read_fields()
         self.code, self.version = self.status, 10 if version == "HTTP/1.0" else 11
-        named = {name.lower(): value.lower() for name, value in fields}
-        self.chunked = named.get("transfer-encoding", "").endswith("chunked")
+        named = dict(fields)
+        self.chunked = named.get("transfer-encoding", "").lower().endswith("chunked")
         self.chunk_left = None
         self.length = self._length(named.get("content-length", "").partition(",")[0])
-        wish = named.get("connection", "")
+        wish = named.get("connection", "").lower()
         is_kept = "keep-alive" in wish if self.version == 10 else "close" not in wish
         self.will_close = not is_kept or (self.length is None and not self.chunked)
         self.headers = self.msg = http.client.HTTPMessage()
         for name, value in fields:
-            self.msg.set_raw(name, value)
+            if name in _HEADERS_READ:  # urllib3 copies and checks each one several times
+                self.msg.set_raw(name, value)
+        if self.length is not None:
+            self.msg.set_raw("content-length", str(self.length))
+        if self.length == 0:
+            self.close()  # which leaves the connection open
 
     def _length(self, declared: str) -> int | None:
         if self.status in (204, 304):
@@ -122,7 +133,7 @@ class _Response(http.client.HTTPResponse):
             if line[0] in " \t" and fields:
                 fields[-1] = (fields[-1][0], f"{fields[-1][1]} {line.strip(_SPACES)}")
             elif colon:
-                fields.append((name.strip(_SPACES), value.strip(_SPACES)))
+                fields.append((name.strip(_SPACES).lower(), value.strip(_SPACES)))
 
 
 class _Connection(HTTPConnection):

@@ -1,6 +1,7 @@
 """The cookies that servers set during one crawl, which outlast a kill or a pause."""
 
 import json
+import time
 from collections.abc import Callable
 from http.cookiejar import CookieJar
 
@@ -11,6 +12,8 @@ from requests.cookies import (
     get_cookie_header,
 )
 from urllib3 import BaseHTTPResponse
+
+from sitetext.base.urls import origin_of
 
 MOST_COOKIES, LONGEST_COOKIE = 150, 4096  # about what browsers take from one site
 _SAVED = ("name", "value", "domain", "path", "secure", "expires")
@@ -23,12 +26,20 @@ class Cookies:
         self._jar = CookieJar()
         self._saved, self._save = saved, save
         self._ages: dict[tuple[str, str, str], int] = {}
-        self._responses = 0
+        self._responses, self._has_paths = 0, True
+        self._latest: tuple[object, dict[str, str]] = (None, {})
         for values in json.loads(saved or "[]"):
             self._jar.set_cookie(create_cookie(**dict(zip(_SAVED, values, strict=True))))
 
     def for_request(self, request: requests.PreparedRequest) -> dict[str, str]:
-        return split_cookies(get_cookie_header(self._jar, request)) if self._saved else {}
+        """The jar is slow, and gives the same for all pages while no cookie names a path."""
+        if not self._saved:
+            return {}
+        url = str(request.url)
+        key = (url if self._has_paths else origin_of(url), int(time.time()))
+        if key != self._latest[0]:
+            self._latest = (key, split_cookies(get_cookie_header(self._jar, request)))
+        return self._latest[1]
 
     def take(self, request: requests.PreparedRequest, response: BaseHTTPResponse) -> None:
         extract_cookies_to_jar(self._jar, request, response)
@@ -36,7 +47,7 @@ class Cookies:
         rows = [[getattr(cookie, name) for name in _SAVED] for cookie in self._jar]
         state = json.dumps(rows) if rows else ""
         if state != self._saved:
-            self._saved = state
+            self._saved, self._latest = state, (None, {})
             self._save(state)
 
     def _trim(self) -> None:
@@ -51,7 +62,7 @@ class Cookies:
                 ages[key] = self._ages.get(key, self._responses)
         for key in sorted(ages, key=ages.__getitem__)[MOST_COOKIES:]:
             self._jar.clear(*key)
-        self._ages = ages
+        self._ages, self._has_paths = ages, any(path != "/" for _, path, _ in ages)
 
 
 def split_cookies(header: object) -> dict[str, str]:

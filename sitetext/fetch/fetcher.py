@@ -75,7 +75,8 @@ class Fetcher:
                         self._cookies.take(prepared, raw)
                     return read_response(raw, request, self._fetching.max_page_kb, self._token)
                 finally:
-                    raw.close()  # hangs up only if some of the body is unread
+                    if not raw.closed:  # some of the body is unread
+                        raw.close()
                     raw.release_conn()
         except _NETWORK_ERRORS as error:
             raise FetchError(FetchFailure.TRANSIENT, _describe(error, timeout)) from None

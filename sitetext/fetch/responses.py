@@ -100,7 +100,7 @@ def _target(locations: list[str], url: str) -> str:
 
 def _skip_body(raw: BaseHTTPResponse) -> None:
     """Reading a short body keeps the connection, which costs far more to make anew."""
-    if (raw.length_remaining or 0) <= SKIP_BYTES:
+    if not raw.closed and (raw.length_remaining or 0) <= SKIP_BYTES:
         hurry(SKIP_SECONDS)
         with suppress(OSError, HTTPError):
             raw.read(SKIP_BYTES, decode_content=False)

@@ -9,6 +9,7 @@ import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import IO, Any
 
 from sitetext.base.files import cause_of
@@ -16,6 +17,8 @@ from sitetext.base.secrets import mask
 from sitetext.base.wording import one_line, say
 from sitetext.jobs.status import StatusFile
 from sitetext.settings.declared import STATUS, Settings
+
+STAMPS_A_SECOND = 20
 
 
 def memory_mb() -> int:
@@ -25,6 +28,12 @@ def memory_mb() -> int:
     except OSError:  # no /proc, as in some jails: the peak is the nearest figure
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         return peak >> (20 if sys.platform == "darwin" else 10)
+
+
+@lru_cache(maxsize=1)
+def _stamp(_moment: int) -> str:
+    """Reading the memory in use costs as much as the rest of a line."""
+    return f"{time.strftime('%Y-%m-%d %H:%M:%S')} {memory_mb():3} MB  "
 
 
 class Log:
@@ -38,6 +47,7 @@ class Log:
         self.recurring: set[str] = set()  # those of them that a schedule would repeat at each start
         self._lock = threading.RLock()
         self._thread = threading.local()
+        self._record = logging.LogRecord("", logging.INFO, "", 0, "", None, None)
         self._bar: Any = None
         if settings.short_log and sys.stderr and sys.stderr.isatty():
             from tqdm import tqdm
@@ -56,7 +66,7 @@ class Log:
             self._bar = None
 
     def detail(self, text: str) -> None:
-        line = f"{time.strftime('%Y-%m-%d %H:%M:%S')} {memory_mb():3} MB  {self._safe(text)}"
+        line = _stamp(int(time.time() * STAMPS_A_SECOND)) + self._safe(text)
         if held := getattr(self._thread, "held", None):
             held.write(line + "\n")
         else:
@@ -134,7 +144,8 @@ class Log:
             if self.broken:
                 return
             try:
-                self._handler.emit(logging.LogRecord("", logging.INFO, "", 0, line, None, None))
+                self._record.msg = line
+                self._handler.emit(self._record)
             except OSError as error:
                 cause = cause_of(error)
                 self.broken = f"LOG_FILE = '{self._settings.log_file}' cannot be written: {cause}"

@@ -10,6 +10,11 @@ from sitetext.base.digest import digest
 from sitetext.fetch.messages import Request, Response
 from sitetext.store.policy import History
 
+try:
+    from isal.isal_zlib import compress  # zlib's format, four times as fast
+except ImportError:  # it has no wheels for some systems
+    from zlib import compress
+
 MB = 1024 * 1024
 
 TABLES = """
@@ -166,7 +171,7 @@ class ResponseStore(Database):
                 self.run("DELETE FROM bodies WHERE page = (SELECT min(page) FROM bodies)")
 
     def _add_body(self, page_id: int, response: Response) -> None:
-        packed = response.packed or zlib.compress(response.body, 1)
+        packed = response.packed or compress(response.body, 1)
         self.note_growth(len(packed))  # first, so that the new body is there to be parsed
         self.run("INSERT OR REPLACE INTO bodies (page, body) VALUES (?, ?)", page_id, packed)
 
