@@ -18,7 +18,7 @@ from sitetext.text.html.blocks import (
 )
 from sitetext.text.html.elements import CELLS
 from sitetext.text.html.links import RawLinks
-from sitetext.text.html.preformatted import unwrapped
+from sitetext.text.html.preformatted import is_named_code, unwrapped
 from sitetext.text.html.seams import BREAK, SOFT_BREAK, without_marks
 
 Attributes = Mapping[str, str]
@@ -169,9 +169,10 @@ class BlockCutter:
             if not state & PREFORMATTED:
                 texts.append(_lines_of(piece, state))
                 continue
-            piece = without_marks(piece).replace(CODE_EDGE, "").replace(BREAK, "\n")
-            piece = piece.replace(SOFT_BREAK, "\n")
-            texts += unwrapped(piece) or [CODE_EDGE + collapse(piece)]
+            piece = without_marks(seams.without_seams(piece)).replace(CODE_EDGE, "")
+            piece = piece.replace(BREAK, "\n").replace(SOFT_BREAK, "\n")
+            prose = None if is_named_code(self._box, self._boxes) else unwrapped(piece)
+            texts += prose or [CODE_EDGE + collapse(piece)]
             check_size(len(texts))
         for text in texts:
             if text.strip(_NOTHING):

@@ -48,7 +48,8 @@ def is_folded(attributes: Mapping[str, str], look: int, parent: Box) -> bool:
         return True
     if look & looks.FOLDED:
         return True
-    around = looks.look_of_classes(name) | looks.look_of_classes(parent.classes)
+    data = [value[:60] for key, value in attributes.items() if key.startswith("data-")]
+    around = looks.look_of_classes(" ".join([name, parent.classes, *data[:9]]))
     return bool(around & looks.FOLDED) and not is_popup(attributes, look | around)
 
 

@@ -12,11 +12,12 @@ _LINKED_MARK = re.compile(r"[\[(]?\d{1,4}[a-z]?[\])]?|\[[^\]]{1,30}\]|[*†‡]+
 _BRACKETED_MARK = re.compile(r"(?:\[[^\]]{1,30}\] ?){1,9}|\d{1,3}\)|\(\d{1,3}\)")
 _NUMBER_LIST = re.compile(r"\d{1,3}(?: ?[,–-] ?\d{1,3}){0,20}")
 # What is raised by custom alone: 1st, 2ème, 3-й, Mme, nº.
-_ENDING = re.compile(r"-?[^\W\d_]{2,6}\.?|-?[eoaºª°\u0400-\u04ff]|[^\w\s]{1,3}")
+_ENDING = re.compile(r"-?[^\W\d_]{2,6}[.,:;]?|-?[eoaºª°\u0400-\u04ff]|[^\w\s]{1,3}")
+_UNIT = re.compile(r"(?:\d|\b\w\w?)\.$")
 _TEX_WRAPPER = re.compile(r"\{\\(?:display|text)style (.*)\}", re.DOTALL)
 _TOKENS = ("mi", "mn", "mo", "mtext", "ms")
 _UNWRITTEN = ("annotation", "annotation-xml", "mphantom")
-_SPACED_SIGNS = tuple("=<>≤≥≠≈→")
+_SPACED_SIGNS = tuple("=<>≤≥≠≈")
 _INVISIBLE_SIGNS = dict.fromkeys(range(0x2061, 0x2065))
 _MOST_DEPTH = 40
 
@@ -49,7 +50,7 @@ def _is_unlinked_mark(text: str, before: str) -> bool:
     if not _NUMBER_LIST.fullmatch(text):
         return False
     is_after_word = len(before) > 4 and before[-5:].isalpha() and before[-4:].islower()
-    is_after_stop = before[-1] in ',;:!?»”"' or (before[-1] == "." and before[-4:-1].isalpha())
+    is_after_stop = before[-1] in ',;:!?»”"' or (before[-1] == "." and not _UNIT.search(before))
     return is_after_stop or (is_after_word and text not in ("2", "3"))
 
 
@@ -84,7 +85,7 @@ class MathReader:
         if tag in _UNWRITTEN or len(self._open) > _MOST_DEPTH:
             return
         text = _written(tag, children) if children and tag not in _TOKENS else own
-        if tag == "mo" and text in _SPACED_SIGNS:
+        if (tag == "mo" and text in _SPACED_SIGNS) or (tag == "mtext" and len(text) > 1):
             text = f" {text} "
         if self._open:
             self._open[-1][2].append(" " if tag == "mspace" else text)
@@ -126,6 +127,7 @@ def _row(children: list[str]) -> str:
 
 
 def _power(text: str) -> str:
+    text = text.strip()
     if _EXPONENT.fullmatch(text):
         return text.translate(_RAISED)
     return text if len(text) < 2 and not text.isalnum() else "^" + _grouped(text)
@@ -133,4 +135,6 @@ def _power(text: str) -> str:
 
 def _grouped(text: str) -> str:
     text = text.strip()
+    if text[:1] == "(" and text.find(")") == len(text) - 1:
+        return text
     return text if text.replace(".", "").replace(",", "").isalnum() else f"({text})"

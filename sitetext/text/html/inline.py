@@ -14,6 +14,7 @@ CLOAKED_ADDRESS = "[email protected]"  # the scrubber takes it out, and closes t
 
 _HEX_PAIRS = re.compile(r"(?:[\da-fA-F]{2}){2,200}")
 _NOTE_TARGET = re.compile(r"#.{0,20}?(?:fn|foot|note|ftn|cite|ref|edn|snos)", re.IGNORECASE)
+_SEAMS = seams.PART_START + seams.PART_END
 _MOST_RAISED_PARTS = 60  # an unclosed sup holds the rest of the page
 
 
@@ -108,10 +109,9 @@ class InlineReader(SilentReader):
         if self._link_from is not None:
             return None
         parts, href = self._parts, attributes["href"]
-        is_neighbour = self._link_end == len(parts) > 0 and href != self._href
-        parts.append(
-            seams.APART if is_neighbour and parts[-1] is seams.PART_END else seams.PART_START
-        )
+        is_near = self._linked and 0 <= len(parts) - self._link_end < 5 and href != self._href
+        is_neighbour = is_near and not "".join(parts[self._link_end :]).strip(_SEAMS)
+        parts.append(seams.APART if is_neighbour else seams.PART_START)
         self._href, self._link_from = href, len(parts)
         return self._close_link
 
@@ -176,12 +176,7 @@ class InlineReader(SilentReader):
         if look & looks.SIDE_NOTE or (look & looks.TOOLTIP and self._follows_a_word(tag)):
             self._suspend(tag, attributes, 0 if look & looks.SIDE_NOTE else HIDDEN)
             return partial(self._close_note, len(self._blocks))
-        is_note = attributes.get("role") == "doc-noteref" or bool(
-            look & looks.FOOTNOTE
-            and (
-                tag != "a" or self._follows_a_word("span") or "foot" in attributes.get("class", "")
-            )
-        )
+        is_note = attributes.get("role") == "doc-noteref" or bool(look & looks.FOOTNOTE)
         if is_note or (look & looks.RAISED and tag != "sup"):
             kind = "sup" if tag == "sup" or look & looks.RAISED else tag
             outer = self._open_shifted(kind, attributes, is_note)

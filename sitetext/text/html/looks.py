@@ -16,15 +16,16 @@ APART = 1 << 6  # never part of the word beside it
 SIDE_NOTE = 1 << 7
 FOOTNOTE = 1 << 8
 TOOLTIP = 1 << 9  # the tip, or else the term that has one
-OFF_PAGE = 1 << 10  # no click shows it: struck out, moved off screen, or for screen readers
-FLOATS = 1 << 11
+OFF_PAGE = 1 << 10  # no click shows it: it is moved off screen, or is for screen readers
+STRUCK = 1 << 11
 # These only qualify the others.
 FOLDED = 1 << 12  # a click opens it, and it is the author's text like the rest
 POPUP = 1 << 13
 ICON = 1 << 14
 FORMULA = 1 << 15
+FLOATS = 1 << 16
 DISPLAYED = BLOCK | INLINE | INLINE_BLOCK
-CHANGES_TEXT = FLOATS - 1
+CHANGES_TEXT = FOLDED - 1
 
 _BY_CLASS = {
     HIDES: "hidden d-none is-hidden",
@@ -33,7 +34,7 @@ _BY_CLASS = {
     BLOCK: "block d-block",
     LINES: "whitespace-pre-wrap whitespace-pre-line whitespace-break-spaces",
     APART: "tag tags label chip pill date time author source title lead",
-    FOOTNOTE: "footnote reference fn note ref",
+    FOOTNOTE: "fn ref",
     FOLDED: "more",
     ICON: "fa",
     FORMULA: "tex latex",
@@ -112,6 +113,8 @@ def _look_of_style(style: str) -> int:
         look |= LINES
     if get("vertical-align") == "super":
         look |= RAISED
+    if "line-through" in get("text-decoration", get("text-decoration-line", "")):
+        look |= STRUCK
     if get("float") in ("left", "right"):
         look |= FLOATS
     if any(_SOME_SPACE.match(get(side, "")) for side in ("margin-left", "margin-right")):
@@ -122,8 +125,7 @@ def _look_of_style(style: str) -> int:
 def _is_off_page(values: dict[str, str]) -> bool:
     get = values.get
     return bool(
-        "line-through" in get("text-decoration", get("text-decoration-line", ""))
-        or any(_FAR_AWAY.match(values[name]) for name in _OFFSETS.intersection(values))
+        any(_FAR_AWAY.match(values[name]) for name in _OFFSETS.intersection(values))
         or _NO_AREA.match(get("clip", ""))
         or (get("overflow") == "hidden" and get("height") in _NO_SIZE and get("width") in _NO_SIZE)
     )

@@ -118,7 +118,7 @@ class Declared:
         headings = (b for b in layout.blocks if boxes[b.box].tag == "h1")
         shown = [b.text for b in headings if not boxes[b.box].state & UNSEEN and not b.linked][:5]
         named = [*filter(None, map(self._name, [*self._values("headline", "title"), *shown]))]
-        title = _without(layout.title, site) if site else layout.title
+        title = _without(layout.title, site) if site else _without_end(layout.title)
         known = {_plain(name) for name in named if not site or _plain(name) != _plain(site)}
         edges = [found.span() for found in _SEPARATOR.finditer(title)][:8]
         starts = [title[:start] for start, end in edges if title[start] != ":"]
@@ -128,6 +128,8 @@ class Declared:
             best = max(fitting, key=len)
             if best in starts or 2 * len(best) > len(title):  # a short h1 may be the site's name
                 return best
+        if site and _plain(title) == _plain(site):
+            return _first(name for name in named if _plain(name) in known) or title
         return title or _first(named) or ""
 
     def _values(self, key: str, fact: str) -> Iterator[Any]:
@@ -221,14 +223,25 @@ def _is_own(index: int, boxes: Sequence[Box]) -> bool:
 
 
 def _without(title: str, site: str) -> str:
-    name = _plain(site)
+    """The site may call itself by a longer or a shorter name in its titles."""
+    name = _plain(_SEPARATOR.split(site, 1)[0])
     for found in _SEPARATOR.finditer(title):
         head, tail = title[: found.start()], title[found.end() :]
         if _plain(head) == name:
-            return tail
-        if name in (_plain(tail), _plain(_SEPARATOR.split(tail, 1)[0])):
+            return _without_end(tail)
+        piece = _plain(_SEPARATOR.split(tail, 1)[0])
+        is_alike = min(len(piece), len(name)) > 2 and (
+            piece.startswith(name) or name.startswith(piece)
+        )
+        if piece == name or (is_alike and len(piece) < len(name) + 12 and found[0] != ": "):
             return head
-    return title
+    return _without_end(title)
+
+
+def _without_end(title: str) -> str:
+    """A bar, unlike a dash, is no part of a headline."""
+    head, _, tail = title.partition(" | ")
+    return head if len(head) > len(tail.partition(" | ")[0]) else title
 
 
 def _plain(text: str) -> str:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from sitetext.text.html.blocks import CODE_EDGE, PREFORMATTED, Block, Box, collapse
 
 _EMPTY_LINE = re.compile(r"\n[^\S\n]*\n")
 _BULLET = re.compile(r"(?:[-*•–—]|\d{1,3}[.)]) ")
+_COMMAND = re.compile(r"[$#>]{1,3} |--?[a-z]")  # or an option in a list of them
 _PLAIN_WORD = re.compile(
     r"""[(«"“„'‘\[_*]{0,2}(?:[^\W\d_]{1,40}(?:[-'’.\u0301][^\W\d_]{1,40}){0,3}-?|\d[\d.,:%-]{0,12})"""
     r"""[)»"”“'’\]_*.,;:!?…]{0,4}|--?|[–—]"""
@@ -16,8 +18,8 @@ _CODE_SIGNS = re.compile(r"[={}|$\\<>#]|\w[(_]\w|\(\)")
 _SENTENCE_SIGN = re.compile(r"[^\W\d_][.,!?…](?:\s|$)|[^\0-\u02ff\W]")
 _KEYWORDS = re.compile(r"^(?:[A-Z]{2,} .*;$|SELECT |from \S+ import |import \S+$)", re.MULTILINE)
 _CODE_CLASS = re.compile(
-    r"highlight|hljs|prettyprint|programlisting|brush:|language-|source-?code|blob-code|crayon"
-    r"|codemirror|code-?block|(?:^| )(?:code|gist)(?: |$)",
+    r"highlight(?!ed|s)|hljs|prettyprint|programlisting|brush:|language-|source-?code|blob-code|crayon"
+    r"|codemirror|code-?block|(?:^| )(?:code|gist|screen|synopsis)(?: |$)",
     re.IGNORECASE,
 )
 _NARROWEST, _WIDEST = 45, 135  # columns that prose is wrapped at
@@ -38,7 +40,7 @@ def unwrapped(text: str) -> list[str] | None:
         return None
     wraps = [(line, below) for line, below in pairwise(lines) if _is_full(line, below, width)]
     mid_sentence = sum(line[-1].isalpha() or line[-1] == "-" for line, _ in wraps)
-    in_lower_case = sum(not below.lstrip()[0].isupper() for _, below in wraps)
+    in_lower_case = sum(_goes_on(below.lstrip()[0]) for _, below in wraps)
     if not wraps or mid_sentence < 0.4 * len(wraps) or in_lower_case < 0.4 * len(wraps):
         return None  # verse ends its lines with its phrases, or begins them with capitals
     return list(_paragraphs(lines, width))
@@ -55,9 +57,7 @@ def is_code(block: Block, boxes: Sequence[Box]) -> bool:
     """Whether the whole block is program code, a command or a program's output."""
     text, box = block.text, boxes[block.box]
     is_marked = bool(box.state & PREFORMATTED) or not "".join(text.split(CODE_EDGE)[::2]).strip()
-    for _ in range(_MOST_ANCESTORS):
-        is_marked = is_marked or bool(_CODE_CLASS.search(box.classes[:200]))
-        box = boxes[box.parent]
+    is_marked = is_marked or is_named_code(block.box, boxes)
     sample = text[:_SAMPLE_LENGTH].replace(CODE_EDGE, "")
     if not is_marked:  # forums and plain text set code off with nothing but its lines
         lines = sample.split("\n")
@@ -69,6 +69,20 @@ def is_code(block: Block, boxes: Sequence[Box]) -> bool:
     return not (is_verse or _SENTENCE_SIGN.search(sample))
 
 
+def is_named_code(index: int, boxes: Sequence[Box]) -> bool:
+    """Whether the classes of the box, or of one near it, are those of a listing."""
+    for _ in range(_MOST_ANCESTORS):
+        if _names_code(boxes[index].classes):
+            return True
+        index = boxes[index].parent
+    return False
+
+
+@lru_cache(maxsize=512)
+def _names_code(classes: str) -> bool:
+    return bool(_CODE_CLASS.search(classes[:200]))
+
+
 def _is_wording(text: str) -> bool:
     """Whether nearly all of it is plain words. A long text is judged by its middle."""
     start = max(len(text) - _SAMPLE_LENGTH, 0) // 2
@@ -78,6 +92,10 @@ def _is_wording(text: str) -> bool:
     if len(_CODE_SIGNS.findall(sample)) > most_odd / 2:
         return False
     return sum(not (word.isalpha() or _PLAIN_WORD.fullmatch(word)) for word in words) <= most_odd
+
+
+def _goes_on(first: str) -> bool:
+    return first.isalpha() and not first.isupper()
 
 
 def _is_full(line: str, below: str, width: int) -> bool:
@@ -99,6 +117,7 @@ def _paragraphs(lines: list[str], width: int) -> Iterator[str]:
         is_indented = bool(below) and indents[number + 1] > usual
         is_same_run = was_joined and bool(below) and indents[number + 1] == indents[number]
         starts_anew = _BULLET.match(start) and (is_indented or line[-1:] in ".:;!?")
+        starts_anew = starts_anew or _COMMAND.match(start)
         starts_anew = starts_anew or (is_indented and not is_same_run and not start[0].islower())
         if _is_full(line, below, width) and not starts_anew and line[-1] not in "{}":
             is_cut_word = line[-1] == "-" and line[-2:-1].isalpha() and start[0].isalpha()

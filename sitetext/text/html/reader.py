@@ -47,7 +47,7 @@ class BlockReader(InlineReader):
         super().__init__(sheet)
         self.unfolded = unfolded or set()  # the ids that the page's controls point to
         self.hidden_ids: dict[str, int] = {}  # of elements that were taken for hidden: their boxes
-        self._after_toggle = 0  # the number of the first box after a section's title
+        self._title_end = 0  # the number of blocks after the last title of a folded section
         self._close_plain_box = self._close_box
 
     def start(self, tag: str, attributes: Attributes) -> None:
@@ -60,6 +60,8 @@ class BlockReader(InlineReader):
             closer = self._close_plain_box
         elif opener := _OPENERS.get(tag):
             closer = opener(self, tag, attributes)
+        elif self._in_code:
+            closer = None
         else:
             self.data(seams.PART_START)
             closer = self._end_part
@@ -175,6 +177,8 @@ class BlockReader(InlineReader):
             return False  # hidden behind a picture of itself
         if look & looks.OFF_PAGE or attributes.get("role") == "tooltip":
             return True
+        if look & looks.STRUCK and tag != "a" and tag not in BLOCK_TAGS:
+            return True  # a struck link is only a broken one
         if look & looks.HIDES:
             return not self._is_unfolded(tag, attributes, look)
         # aria-hidden hides from screen readers alone, but it marks what a linked style sheet hides.
@@ -192,9 +196,22 @@ class BlockReader(InlineReader):
             if tag not in BLOCK_TAGS:
                 self._drop_ellipsis()
             return True
-        follows_title = self._after_toggle == len(self._boxes) and tag in BLOCK_TAGS
+        follows_title = tag in BLOCK_TAGS and self._follows_a_title()
         is_target = follows_title or attributes.get("id") in self.unfolded
         return is_target and not folding.is_popup(attributes, look)
+
+    def _follows_a_title(self) -> bool:
+        """Of a folded section: a button that opens it, or a question."""
+        if not self._blocks:
+            return False
+        last = self._blocks[-1]
+        is_question = last.text[-1] == "?" and len(last.text) < _LONGEST_CAPTION
+        is_title = is_question or len(self._blocks) == self._title_end
+        return (
+            is_title
+            and not self._boxes[last.box].state & UNSEEN
+            and len(self._boxes) - last.box < 6
+        )
 
     def _is_inline(self, look: int) -> bool:
         """An inline block is a column of the page, unless a sentence is under way."""
@@ -210,7 +227,12 @@ class BlockReader(InlineReader):
 
     def _open_preformatted(self, tag: str, attributes: Attributes) -> Closer:
         self._open_box(tag, attributes, PREFORMATTED)
-        return self._close_plain_box
+        was_in_code, self._in_code = self._in_code, True
+        return partial(self._close_preformatted, was_in_code)
+
+    def _close_preformatted(self, was_in_code: bool) -> None:
+        self._in_code = was_in_code
+        self._close_box()
 
     def _open_dialog(self, tag: str, attributes: Attributes) -> Closer:
         self._open_box(tag, attributes, 0 if "open" in attributes else HIDDEN)
@@ -227,7 +249,8 @@ class BlockReader(InlineReader):
     def _open_control(self, tag: str, attributes: Attributes) -> Closer:
         self.unfolded.update(folding.targets_of(attributes) if tag == "button" else ())
         if tag == "button" and self._boxes[self._box].tag in elements.HEADINGS:
-            return self._open_part(tag, attributes)  # the heading of a folding section
+            self._title_end = len(self._blocks) + 1
+            return self._open_part(tag, attributes)
         close = partial(self._close_control, attributes, len(self._boxes), len(self._blocks))
         self._suspend(tag, attributes, FALLBACK)
         return close
@@ -248,7 +271,7 @@ class BlockReader(InlineReader):
             del blocks[first:]
             self._end_block()
             blocks += shown
-            self._after_toggle = len(boxes)
+            self._title_end = len(blocks)
         elif len(own) == 1:
             folding.hide_consent_notice(caption, blocks, boxes, self._box)
             self.data(seams.CONTROL_START + caption + seams.CONTROL_END)

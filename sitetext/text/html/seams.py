@@ -19,12 +19,13 @@ HOLE = "\x02\x04"  # something was left out: the space before it goes, if punctu
 NUMBER_EDGE = "\x02\x05"  # a space between two digits
 CONTROL_START, CONTROL_END = "\x02\x06", "\x02\x07"  # around a button's caption
 
-_TIGHT_SEAM = re.compile(r"\x1f(?<=[^\s\0]\x1f)[\x1d-\x1f]*(?=[\w©«„“])")
+_TIGHT_SEAM = re.compile(r"\x1f(?<=[^\s\0]\x1f)[\x1d-\x1f]*(?=[\w©«„“(])")
 _RARE_MARKS = re.compile(r"\x02[\x02-\x05\x1d-\x1f]*")
 _CONTROL = re.compile(r"\x02\x06([^\x02]*)\x02\x07")
 _ANY_MARK = re.compile(r"[\x02-\x07\x1d-\x1f]")
 _LEFT_WORD = re.compile(r"\w*\W?")  # matched backwards
 _RIGHT_PIECE = re.compile(r"[^\x1f]{1,40}")
+_CALL = re.compile(r"\w+\(")
 _PUNCTUATION = ".,;:!?…)]»”"
 _OPENING = "([«„“\"'/-"
 _NEAR = 40  # characters on each side that are looked at
@@ -38,9 +39,13 @@ def without_marks(raw: str) -> str:
         raw = _RARE_MARKS.sub(_in_place_of_rare, raw)
         raw = raw.replace(" \x04", "").replace("\xa0\x04", "").replace("\x04", "")
     if STYLE_EDGE in raw:
-        raw = _TIGHT_SEAM.sub(_in_place_of_seam, raw)
-        raw = raw.replace("\x1f", "").replace("\x1d", "").replace("\x1e", "")
+        raw = without_seams(_TIGHT_SEAM.sub(_in_place_of_seam, raw))
     return raw
+
+
+def without_seams(code: str) -> str:
+    """Code is coloured word by word, and has all its spaces."""
+    return code.replace("\x1f", "").replace("\x1d", "").replace("\x1e", "")
 
 
 def _sides(found: re.Match[str]) -> tuple[str, str]:
@@ -68,6 +73,9 @@ def _in_place_of_rare(found: re.Match[str]) -> str:
     if not right or right in _PUNCTUATION:
         return "\x04" if HOLE in marks and right else ""
     if APART in marks:
+        is_lone_letter = not (before[-2:-1].isalpha() and after[1:2].isalpha())
+        if left.islower() and right.islower() and is_lone_letter:
+            return ""  # an editor has wrapped all but one letter of a word
         return "" if left in _OPENING or not (right.isalnum() or right in "©#«„“(") else " "
     if left.isdigit() and right.isdigit():
         return " "
@@ -91,14 +99,16 @@ def _are_two_words(before: str, after: str, are_siblings: bool, is_phrase: bool)
     left, right = before[-1:], after[:1]
     if not left or not right or left == CODE_EDGE:
         return False
+    if right == "(":
+        return are_siblings and left in ".!?"
     if right in "©«„“":
-        return left.isalnum() if right != "“" else False
+        return right != "“" and (left.isalnum() or left in _PUNCTUATION)
     if left in ":,;":
         return before[-2:-1].isalpha() or (before[-2:-1].isdigit() and right.isalpha())
     is_capitalised = right.isupper() and not after[1:2].isupper()
     if left in _PUNCTUATION:
         is_number = before[-2:-1].isdigit() and right.isdigit()
-        return is_capitalised or (are_siblings and not is_number)
+        return not _CALL.match(after) and (is_capitalised or (are_siblings and not is_number))
     if not (are_siblings or is_phrase) or not left.isalnum():
         return False
     word = _LEFT_WORD.match(before[::-1])

@@ -24,6 +24,7 @@ _SHOWS = -1  # in place of a look
 _UNSEEN = looks.HIDES | looks.OFF_PAGE
 # A sheet's margins and inline blocks are too often undone by rules that are not followed.
 _FOLLOWED = _UNSEEN | looks.BLOCK | looks.INLINE | looks.LINES | looks.RAISED | looks.FLOATS
+_FOLLOWED |= looks.STRUCK
 
 
 class _Rule(NamedTuple):
