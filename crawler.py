@@ -7,7 +7,8 @@ import sitetext.base.startup  # noqa: F401
 import gc
 import sys
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -15,24 +16,29 @@ import textclean
 from filelock import Busy, run_lock, swap_in
 from logrotate import TrimmingHandler
 from sitetext.base.digest import fingerprint
+from sitetext.base.files import output_stamp
 from sitetext.base.signals import stop_on_signals
 from sitetext.base.threads import side_by_side
 from sitetext.base.wording import say
 from sitetext.jobs.context import Context
 from sitetext.jobs.job import Exit, Job, Report
+from sitetext.jobs.ledger import State
+from sitetext.jobs.ownership import not_now
 from sitetext.jobs.run import run_jobs
-from sitetext.parts import optional_jobs
-from sitetext.settings.declared import BACKUP, RUN_LOCK, Site
+from sitetext.parts import TEXT_JOB, missing_for_sites, optional_jobs
+from sitetext.settings.declared import BACKUP, RUN_LOCK, Settings, Site
 from sitetext.settings.load import load_settings
 from sitetext.settings.source import ConfigError, find_config
+from sitetext.site import results
 from sitetext.site.compose import health, summary
-from sitetext.site.compose.current import note_published, results_if_up_to_date
 from sitetext.site.compose.draft import Draft, check_writable
-from sitetext.site.compose.site_text import SiteText, page_line
-from sitetext.site.gather.parsing import page_parser
-from sitetext.site.gather.walk import Walk
-from sitetext.store.journal import FetchJournal
-from sitetext.store.sites import SiteResult
+from sitetext.site.compose.site_text import SiteText
+from sitetext.site.gather.checkpoint import drop_checkpoints
+from sitetext.site.gather.gathering import Gathering, Tools
+from sitetext.site.gather.parsing import Parsing, page_parser
+from sitetext.store.answers import next_due
+from sitetext.store.db import Store
+from sitetext.store.sites import SiteResult, last_result, page_texts
 
 
 def main(script: "Path | None") -> Exit:
@@ -59,87 +65,107 @@ def run(config: Path) -> Exit:
     problems += more_problems
     if settings.crawled_sites or (settings.sites and not jobs):
         text = fingerprint(settings.sites, settings.jsonl_file, settings.lock_timeout_seconds)
-        jobs.insert(0, Job("text", text, write_text, failure_code=Exit.NOTHING_PUBLISHED))
-    unwritable = check_writable(settings)
-    if unwritable or not jobs:
-        raise ConfigError(*problems, *unwritable)
+        jobs.insert(0, Job(TEXT_JOB, text, write_text, failure_code=Exit.NOTHING_PUBLISHED))
+    obstacles = check_writable(settings) + missing_for_sites(settings)
+    if obstacles or not jobs:
+        raise ConfigError(*problems, *obstacles)
     try:
         with run_lock(settings.beside_output(RUN_LOCK)):
             handler = TrimmingHandler(settings.log_file, int(settings.log_max_kb * 1024))
             return run_jobs(settings, jobs, problems, handler)
     except Busy as busy:
-        if settings.short_log:
-            say(f"Not now: {busy}", sys.stdout)
-        return Exit.NOT_NOW
+        return not_now(settings, busy)
 
 
 def write_text(context: Context) -> Report:
     """The main job: each site -> data.new -> swap."""
-    settings, sites = context.settings, context.settings.crawled_sites
-    summary.announce_skipped(context)
-    with Draft(settings) as draft:
-        results = results_if_up_to_date(context)
-        if results:
-            return summary.nothing_due(context, results)
-        results = []
-        with side_by_side(partial(crawl_site, context), sites, settings.parallel_sites) as crawled:
-            for section, result in crawled:
-                draft.add(section)
-                results.append(result)
-                summary.announce_site(context, result)
-        return summary.total(context, results, *publish(draft, context))
+    settings, log, store = context.settings, context.log, context.store
+    sites, done = settings.crawled_sites, list[SiteResult]()
+    summary.announce_skipped(settings.sites, log)
+    with side_by_side(partial(site_result, context), sites, settings.parallel_sites) as crawled:
+        for site, result in zip(sites, crawled, strict=True):
+            summary.announce_site(site, result, log)
+            done.append(result)
+    drop_checkpoints(store.path)
+    is_published, words = publish(done, settings, store, context.state)
+    is_idle = is_published and all(result.attempt != context.attempt for result in done)
+    words += "; no site is due" if is_idle else ""
+    report = summary.total(settings, done, is_published, words, log)
+    next_at = min(next_due(store, site.name) for site in sites) if is_published else None
+    return replace(report, next_at=next_at, idle=is_idle)
 
 
-def crawl_site(context: Context, site: Site) -> "tuple[SiteText, SiteResult]":
+def site_result(context: Context, site: Site) -> SiteResult:
+    """Leaves the site's text in the store."""
     log, began = context.log, time.monotonic()
+    version = results.text_version(site, context.settings.offline)
+    if result := results.if_up_to_date(site, version, context.journals):
+        return result
     with log.together():
         log.detail(f"--- {site.label} (depth {site.depth}, at most {site.max_kb:g} KB)")
-        with context.journals.open(site.name, site.fetching, is_local=site.is_local) as journal:
-            fresh = reading = read_site(site, journal, context)
-            if health.looks_broken(fresh, journal):
-                log.detail("Under a tenth of the last text; reading the last good copies")
-                copies = read_site(
-                    site, context.journals.stored_only(site.name, site.fetching), context
-                )
-                if health.copies_are_better(fresh, copies, journal):
-                    reading = copies
-            result = health.settle(fresh, reading, journal)
+        result = crawl_site(context, site, version)
         log.detail(summary.site_footer(result, time.monotonic() - began))
-    return reading.section, result
+    return result
 
 
-def read_site(site: Site, journal: FetchJournal, context: Context) -> health.SiteCrawl:
-    walk = Walk(site, journal, page_parser(textclean.parse, site.cleaning), context)
-    section = SiteText(site, context.settings)
-    with closing(walk.pages()) as pages:
-        for found in pages:
-            paragraphs = found.text.paragraphs if found.text else []
-            outcome = section.add(found, textclean.polish(paragraphs, site.cleaning))
-            context.log.detail(page_line(outcome))
-            context.progress(
-                site.label, section.pages, section.bytes, outcome.url, section.fullness
-            )
-            if section.stopped_by:
-                break
-    return health.SiteCrawl(walk, section)
+def crawl_site(context: Context, site: Site, version: str) -> SiteResult:
+    journals, log, folder = context.journals, context.log, context.settings.data_folder
+    parser = page_parser(textclean.parse, site.cleaning)
+    tools = Tools(journals, Parsing(context.crash_guard, log, context.attempt), context.progress)
+    last = last_result(context.store, site.name)
+    with ExitStack() as stack:
+        journal = stack.enter_context(journals.open(site.name, site.fetching, None, site.is_local))
+        gathering = stack.enter_context(Gathering(site, version, parser, journal, tools))
+        if last and last.version == version and gathering.is_unchanged(last):
+            log.detail("No page has changed")
+            return results.save_unchanged(last, journal, context.attempt)
+        fresh = chosen = read_site(gathering, folder, stack)
+        if health.looks_broken(fresh, last):
+            log.detail("Under a tenth of the last text; reading the last good copies")
+            stored = journals.stored_only(site.name, site.fetching)
+            gathering = stack.enter_context(Gathering(site, version, parser, stored, tools))
+            copies = read_site(gathering, folder, stack)
+            chosen = copies if health.copies_are_better(fresh, copies) else fresh
+        return results.save(fresh, chosen, version, context.attempt, log)
 
 
-def publish(draft: Draft, context: Context) -> "tuple[bool, str]":
-    """Whether the output now holds this run's text, and that in words."""
-    settings = context.settings
+def read_site(gathering: Gathering, folder: Path, stack: ExitStack) -> health.SiteCrawl:
+    """Gather, then compose. If that leaves room under max_kb, gathering goes on."""
+    site, store = gathering.site, gathering.journal.store
+    while True:
+        gathering.go_on()
+        text = SiteText(site, gathering.space.index, store, textclean.polish, folder)
+        if not (text.is_full or gathering.is_done):
+            gathering.want_more(text.bytes)
+        elif gathering.confirm():
+            return health.SiteCrawl(gathering, stack.enter_context(closing(text)))
+        text.close()
+
+
+def publish(
+    done: "list[SiteResult]", settings: Settings, store: Store, state: State
+) -> "tuple[bool, str]":
+    """Whether the output now holds the sites' text, and that in words."""
     output, backup = settings.output_file, settings.beside_output(BACKUP)
-    if not draft.bytes:
+    paths = [path for path in (output, settings.jsonl_file) if path]
+    stamp = partial(output_stamp, paths, paths, [result.digest for result in done])
+    if not any(result.bytes for result in done):
         return False, "was not written: no site gave any text"
-    draft.finish()
-    is_unchanged = draft.is_unchanged()
-    try:
-        if not is_unchanged:
-            swap_in(draft.path, output, backup, settings.lock_timeout_seconds)
-    except Busy as busy:
-        draft.keep()
-        return False, f"was not written: {busy}; the new text is in {draft.path.name}"
-    draft.publish_json_lines()
-    note_published(context)
+    if state.get("published") == stamp():
+        return True, "is unchanged"
+    with Draft(settings) as draft:
+        for site in settings.crawled_sites:
+            draft.add(page_texts(store, site.name))
+        draft.finish()
+        is_unchanged = draft.is_unchanged()
+        try:
+            if not is_unchanged:
+                swap_in(draft.path, output, backup, settings.lock_timeout_seconds)
+        except Busy as busy:
+            draft.keep()
+            return False, f"was not written: {busy}; the new text is in {draft.path.name}"
+        draft.publish_json_lines()
+    state["published"] = stamp()
     return True, "is unchanged" if is_unchanged else "was written"
 
 

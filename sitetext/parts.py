@@ -1,26 +1,32 @@
-"""The jobs beside the text crawl. A part is imported only when the config asks for it."""
+"""Which jobs a config asks for, and their names. A part is imported only when it is asked for."""
 
 from importlib import import_module
 
 from sitetext.base.extras import missing_extra
+from sitetext.base.urls import is_warc
 from sitetext.jobs.job import Job
+from sitetext.jobs.ownership import claim
 from sitetext.settings.declared import Settings
+
+TEXT_JOB = "text"
 
 
 def optional_jobs(settings: Settings) -> tuple[list[Job], list[str]]:
-    """The jobs, and the problems with their settings."""
+    """The jobs beside the text job, and the problems with their settings."""
     jobs: list[Job] = []
     problems: list[str] = []
-    for name, part, extra, value in (
+    # An extra's name is also that of its folder.
+    for name, package, extra, value in (
         ("WORDS", "words", "words", settings.words),
         ("LOADERS", "loaders", "records", settings.loaders),
     ):
         if not value:
             continue
-        if missing := missing_extra(extra, name):
-            problems.append(missing)
+        folder = settings.data_folder / extra
+        if problem := missing_extra(extra, name) or claim(settings, folder, name):
+            problems.append(problem)
             continue
-        more_jobs, more_problems = import_module(f"sitetext.{part}.job").make_jobs(settings)
+        more_jobs, more_problems = import_module(f"sitetext.{package}.job").make_jobs(settings)
         jobs += more_jobs
         problems += more_problems
     if settings.tasks:
@@ -28,3 +34,28 @@ def optional_jobs(settings: Settings) -> tuple[list[Job], list[str]]:
 
         jobs += task_jobs(settings)
     return jobs, problems
+
+
+def job_names(settings: Settings) -> list[str]:
+    """Also of jobs whose settings are at fault."""
+    names = [TEXT_JOB] if settings.crawled_sites else []
+    if settings.words:
+        names.append("words")
+    if settings.loaders:
+        from sitetext.loaders.settings import declared, load
+
+        names += [f"loader {name}" for name in load.configured_names(settings)]
+        names.append(declared.REPORT_JOB)
+    return names + [f"task {task.name}" for task in settings.tasks]
+
+
+def missing_for_sites(settings: Settings) -> list[str]:
+    """The extras that the sites need and lack. Going on without one would replace good text."""
+    sites = settings.crawled_sites
+    needs = {
+        ("languages", "LANGUAGES"): any(site.cleaning.languages for site in sites),
+        ("warc", "A WARC file"): any(site.is_local and is_warc(site.url) for site in sites),
+    }
+    return [
+        problem for need, is_used in needs.items() if is_used and (problem := missing_extra(*need))
+    ]

@@ -13,6 +13,7 @@ Row = tuple[Any, ...]
 # An SQL script, or a function of the open database for what SQL cannot do.
 Migration = str | Callable[[Any], None]
 BUSY_SECONDS = 30
+SCRATCH_CACHE_KB = 3000
 
 
 class Damaged(sqlite3.DatabaseError):
@@ -209,8 +210,11 @@ class Database:
         return error
 
 
-def scratch_database(schema: str) -> sqlite3.Connection:
+def scratch_database(schema: str, copy_of: sqlite3.Connection | None = None) -> sqlite3.Connection:
     """Stays in memory while it is small, then in a nameless file that no crash leaves behind."""
     db = sqlite3.connect("", isolation_level=None, check_same_thread=False)
-    db.executescript(f"PRAGMA journal_mode = OFF; PRAGMA cache_size = -1000; {schema}; BEGIN")
+    db.executescript(f"PRAGMA journal_mode = OFF; PRAGMA cache_size = -{SCRATCH_CACHE_KB}")
+    if copy_of:
+        copy_of.backup(db)
+    db.executescript(f"BEGIN; {schema}")
     return db

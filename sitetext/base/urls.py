@@ -2,7 +2,7 @@
 
 import ipaddress
 import re
-from collections import Counter
+from collections.abc import Collection
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote, urlsplit
@@ -13,13 +13,12 @@ if TYPE_CHECKING:
     from tldextract import TLDExtract
 
 LONGEST_URL = 2000
-MOST_SEGMENT_REPEATS = 3
 
 _TRACKING = re.compile(
     r"(utm_\w+|[fgyd]b?clid|ysclid|msclkid|[gw]braid|igshid|mc_[ce]id|_openstat|_ga|_gl"
-    r"|phpsessid|jsessionid|aspsessionid\w*|sessid|session_?id|oscsid|zenid|cfid|cftoken)(=.*)?"
+    r"|phpsessid|jsessionid|aspsessionid\w*|oscsid|zenid|cfid|cftoken)(=.*)?"
     # Forums keep a session in these, but other sites keep a story's number there.
-    r"|(sid|s)=[0-9a-f]{32}",
+    r"|(sid|s)=[0-9a-f]{32}|(sessid|session_?id)=[^&]{12,}",
     re.IGNORECASE,
 )
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*", re.IGNORECASE)
@@ -29,13 +28,6 @@ _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _NON_ASCII_ESCAPES = re.compile(r"(?:%[89A-F][0-9A-F])+")
-_NOT_A_PAGE = re.compile(
-    r"\.(?:jpe?g|png|gif|webp|avif|svgz?|ico|bmp|tiff?|psd|mp[34]|m4[av]|og[gv]|wav|flac|avi|mov"
-    r"|mkv|webm|wmv|wma|flv|swf|mpe?g|pdf|djvu?|epub|fb2|mobi|rtf|docx?|xlsx?|pptx?|od[tsp]|eps"
-    r"|zip|rar|7z|tar|t?gz|bz2|xz|zst|exe|msi|dmg|apk|deb|rpm|iso|jar|torrent|css|js|json|rss"
-    r"|atom|csv|ics|woff2?|ttf|otf|eot)$",
-    re.IGNORECASE,
-)
 
 
 class LinkResolver:
@@ -100,15 +92,6 @@ def _uniform_escape(escape: re.Match[str]) -> str:
     return character if _UNRESERVED.match(character) else escape[0].upper()
 
 
-def may_be_a_page(url: str) -> bool:
-    """False for files of other kinds, and for the ever longer addresses of a link trap."""
-    path = path_of(url)
-    if len(url) > LONGEST_URL or _NOT_A_PAGE.search(path):
-        return False
-    segments = Counter(segment for segment in path.split("/") if segment)
-    return max(segments.values(), default=0) <= MOST_SEGMENT_REPEATS
-
-
 def origin_of(url: str) -> str:
     """This and the next two take addresses made by `absolute`, which always have a path."""
     return url[: url.index("/", len("https://"))]
@@ -130,6 +113,16 @@ def path_of(url: str) -> str:
 
 def host_of(url: str) -> str:
     return _host_of_origin(origin_of(url))
+
+
+def site_of(url: str) -> str:
+    return host_of(url).removeprefix("www.")
+
+
+def without_parameters(url: str, names: Collection[str]) -> str:
+    path, _, query = url.partition("?")
+    kept = "&".join(part for part in query.split("&") if part.partition("=")[0] not in names)
+    return f"{path}?{kept}" if kept else path
 
 
 @lru_cache(maxsize=256)
@@ -165,3 +158,7 @@ def readable(url: str) -> str:
 def _letters(escapes: re.Match[str]) -> str:
     text = unquote(escapes[0])
     return text if text.isprintable() and "\ufffd" not in text else escapes[0]
+
+
+def is_warc(url: str) -> bool:
+    return url.lower().endswith((".warc", ".warc.gz"))

@@ -4,7 +4,7 @@ import time
 
 from sitetext.base.clock import DAY
 from sitetext.settings.declared import Settings
-from sitetext.store import hosts
+from sitetext.store import hosts, sites, texts
 from sitetext.store.db import Store
 from sitetext.store.policy import Ending
 
@@ -29,11 +29,6 @@ _UNREACHABLE = (
     "DELETE FROM pages WHERE id NOT IN (SELECT page FROM copies)"
     " AND id NOT IN (SELECT page FROM answers WHERE page IS NOT NULL)",
     "DELETE FROM bodies WHERE page NOT IN (SELECT id FROM pages)",
-    "DELETE FROM texts WHERE page NOT IN (SELECT id FROM pages)",
-    # Texts under outdated rules; the latest stays, as the body may be gone.
-    "DELETE FROM texts WHERE rowid IN (SELECT rowid FROM texts EXCEPT"
-    " SELECT max(rowid) FROM texts GROUP BY page EXCEPT"
-    " SELECT texts.rowid FROM outcomes JOIN texts USING (page, rules))",
 )
 # Not visits.run_at: a schedule that is far ahead is due at once.
 _TIMES = {
@@ -47,7 +42,7 @@ _TIMES = {
 
 def purge(store: Store, settings: Settings, job_names: set[str]) -> None:
     """What the config's sites and jobs still use stays, however old. The rest goes by its age."""
-    now, site_names = time.time(), {site.name for site in settings.sites}
+    now = time.time()
     cutoff = now - settings.keep_pages_days * DAY
     kept = {site.name for site in settings.crawled_sites if site.fetching.recheck_days}
     if settings.keep_pages_days:
@@ -55,17 +50,14 @@ def purge(store: Store, settings: Settings, job_names: set[str]) -> None:
     journals = store.all("SELECT id, name, serves_until > ? FROM visits", now)
     needed = " ".join(str(number) for number, name, serves in journals if serves or name in kept)
     with store.transaction():
-        for (name,) in store.all("SELECT name FROM sites"):
-            last_seen = store.value("SELECT ended_at FROM visits WHERE name = ?", name) or 0
-            if name not in site_names and last_seen <= cutoff:
-                store.run("DELETE FROM sites WHERE name = ?", name)
-                store.run("DELETE FROM outcomes WHERE site = ?", name)
+        sites.purge_sites(store, {site.name for site in settings.crawled_sites})
         store.run("DELETE FROM suspects WHERE at <= ?", cutoff)
         hosts.purge(store, now)
         for statement in _EXPIRED:
             store.run(statement, cutoff, f" {needed} ")
         for statement in _UNREACHABLE:
             store.run(statement)
+        texts.purge_texts(store)
 
 
 def bring_back_future_times(store: Store) -> None:

@@ -6,13 +6,12 @@ from sitetext.base.urls import (
     LinkResolver,
     absolute,
     canonical,
-    may_be_a_page,
     readable,
     registered_domain,
 )
 from sitetext.fetch.addresses import is_public
 from sitetext.settings.declared import Site
-from sitetext.site.gather.scope import Scope
+from sitetext.site.gather.scope import Scope, may_be_a_page
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from sitetext.site.compose.site_text import whole_sentences
+from sitetext.site.compose.size_limit import whole_sentences
 from support import Reply, page, paragraph, redirect
 
 TREE = {
@@ -116,7 +116,8 @@ def test_json_lines(account, serve):
     [row] = account.json_lines("out/pages.jsonl")
     assert row.pop("fetched_at").endswith("+00:00")
     text = f"{paragraph('Home')}\n{paragraph('Home', 1)}"
-    assert row == {"url": f"{site.url}/", "title": "Diary", "text": text}
+    undeclared = dict.fromkeys(["language", "published", "author", "site"])
+    assert row == {"url": f"{site.url}/", "title": "Diary", "text": text} | undeclared
 
 
 @pytest.mark.parametrize("kind", [None, "zip", "gztar"])

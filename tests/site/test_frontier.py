@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from sitetext.site.gather.frontier import Frontier
+from sitetext.base.database import scratch_database
+from sitetext.site.gather.frontier import TABLES, Frontier
 
 
 def random_site(chance):
@@ -27,16 +28,22 @@ def distances(links, redirects):
 
 
 def walk(links, redirects, depth):
-    frontier, order = Frontier(depth), []
+    db = scratch_database(TABLES)
+    frontier, order = Frontier(db, depth), []
+
+    def pop():
+        top = frontier.top()
+        return top and frontier.visit(top)
+
     node = frontier.claim("0", 1)
     while node:
         order.append(node.url)
         if node.url in redirects:
-            node = frontier.redirect(node, redirects[node.url]) or frontier.pop()
+            node = frontier.redirect(node, redirects[node.url]) or pop()
         else:
-            frontier.expand(node, links[node.url], "")
-            node = frontier.pop()
-    frontier.close()
+            frontier.expand(node, links[node.url], {})
+            node = pop()
+    db.close()
     return order
 
 

@@ -1,15 +1,20 @@
 """data.new, and the JSON lines that are published with it."""
 
 import filecmp
+import json
 import os
 import tempfile
+from collections.abc import Iterable
 from contextlib import ExitStack, suppress
+from itertools import groupby
 from pathlib import Path
 from typing import BinaryIO, Self
 
 from sitetext.base.files import cause_of, copy_access
+from sitetext.jobs.job import JobError
 from sitetext.settings.declared import NEW, Settings
-from sitetext.site.compose.site_text import SiteText
+from sitetext.site.compose.size_limit import LINE_END
+from sitetext.store.sites import PageText
 
 
 def check_writable(settings: Settings) -> list[str]:
@@ -32,7 +37,6 @@ class Draft:
 
     def __init__(self, settings: Settings) -> None:
         self.path = settings.beside_output(NEW)
-        self.bytes = 0
         self._output, self._jsonl_output = settings.output_file, settings.jsonl_file
         self._cleanup = ExitStack()
 
@@ -49,15 +53,23 @@ class Draft:
         with suppress(OSError):  # closing fails again on a full disk
             self._cleanup.close()
 
-    def add(self, section: SiteText) -> None:
-        section.copy_to(self._text, self._json_lines)
-        self.bytes += section.bytes
-        section.close()
+    def add(self, pages: Iterable[PageText]) -> None:
+        """One entry of SITES. An empty line follows each site."""
+        for _, section in groupby(pages, key=lambda page: page.section):
+            for page in section:
+                self._text.write(f"{page.text}\n".encode().replace(b"\n", LINE_END.encode()))
+                if self._json_lines:
+                    text = json.dumps(page.text, ensure_ascii=False)
+                    self._json_lines.write(f'{page.about[:-1]}, "text": {text}}}\n'.encode())
+            self._text.write(LINE_END.encode())
 
     def finish(self) -> None:
         for file in filter(None, (self._text, self._json_lines)):
             file.flush()
             os.fsync(file.fileno())
+            if not os.path.samestat(os.fstat(file.fileno()), os.stat(file.name)):
+                self.keep()
+                raise JobError(f"{file.name} was replaced while it was being written")
             file.close()
 
     def keep(self) -> None:

@@ -1,166 +1,161 @@
-"""One site's part of the output: no repeats, and no more than max_kb."""
+"""Composes one site's text from its stored pages, in the order of the walk."""
 
 import json
-import re
-import shutil
+import marshal
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
-from typing import IO
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
 
-from sitetext.base.database import scratch_database
+from sitetext.base.database import Database
 from sitetext.base.digest import text_key
 from sitetext.base.urls import readable
-from sitetext.base.wording import kilobytes
 from sitetext.fetch.messages import FetchFailure
-from sitetext.settings.declared import Settings, Site
-from sitetext.site.gather.parsing import CrawledPage
-from sitetext.store.journal import FetchResult
-from sitetext.store.sites import PageOutcome
+from sitetext.settings.declared import Cleaning, Site
+from sitetext.site.compose.choice import Choice, Chosen
+from sitetext.site.compose.size_limit import fitting, output_size
+from sitetext.site.gather.kinds import A_LIST
+from sitetext.site.gather.recorder import page_note
+from sitetext.site.index import GatheredPage, SiteIndex
+from sitetext.store.sites import Fate, Note, PageKind, PageOutcome, PageText, Topic
+from sitetext.store.texts import load_text
+from sitetext.text.html.elements import HEADINGS
+from sitetext.text.page import ParsedPage
 
-LINE_END = "\r\n"
-IN_MEMORY_BYTES = 65536
-KEYS_IN_A_QUERY = 500
+Polish = Callable[[Iterable[str], Cleaning], Iterable[str]]
 
-_SCHEMA = """
-CREATE TABLE written (key INTEGER PRIMARY KEY);
-CREATE TABLE outcomes (url, page, rules, bytes, failed, note, repeats, cut_at)
-"""
-_SENTENCE_END = re.compile(r"""[.!?…։؟।]["'»”’)\]]{0,3}(?=\s+(?:[-—–] )?["'«„“(\[¿¡]?(\w))""")
-_ABBREVIATION = re.compile(r"(?:^|[\s.(])(\w{1,4})$")
-
-
-def whole_sentences(paragraph: str, room: int) -> str:
-    """The most sentences from the start of `paragraph` that fit into `room` bytes of output."""
-    fitting = paragraph.replace("\n", LINE_END).encode()[: max(room - len(LINE_END), 0)]
-    longest = len(fitting.decode("utf-8", "ignore").replace(LINE_END, "\n").rstrip("\r"))
-    ends = [
-        found.end()
-        for found in _SENTENCE_END.finditer(paragraph, 0, longest + 10)
-        if found.end() <= longest and _ends_sentence(paragraph, found)
-    ]
-    return paragraph[: ends[-1]] if ends else ""
+IN_MEMORY_BYTES = 1024 * 1024
+NO_ROOM = "max_kb was full before it"
+_LENGTH_BYTES = 4
+_WHY_EMPTY = {
+    Fate.REPEAT: (PageKind.COPY, "its text is written with another page"),
+    Fate.EXCERPT: (PageKind.LIST, A_LIST),
+    Fate.CUT_OFF: (PageKind.LIST, A_LIST),
+    Fate.LIST_ROW: (PageKind.LIST, A_LIST),
+    Fate.TEMPLATE: (PageKind.SHORT, "it has only the site's template"),
+    Fate.WRITTEN: (PageKind.SHORT, "the text settings leave too little of it"),
+}
 
 
-def _ends_sentence(paragraph: str, mark: re.Match[str]) -> bool:
-    """In doubt, no: stopping a sentence early costs less than "by Prof." or "на ул."."""
-    if mark[1].islower() or mark[1].isdigit():
-        return False
-    word = _ABBREVIATION.search(paragraph[max(mark.start() - 6, 0) : mark.start()])
-    return mark[0] != "." or not word or (len(word[1]) > 3 and not word[1].istitle())
+class _Part(NamedTuple):
+    """What composing adds to a gathered page."""
+
+    text: str = ""
+    about: str = ""
+    fates: str = ""
+    repeats: str = ""
+    cut_at: int | None = None
 
 
 class SiteText:
-    """Waits in a temporary file, as it may yet be rejected, or have earlier sites to wait for."""
+    """Waits in a temporary file, as it may yet be rejected, or turn out too short."""
 
-    def __init__(self, site: Site, settings: Settings) -> None:
-        self.site = site
-        self.bytes = self.pages = self.failed_pages = 0
-        self.stopped_by = ""  # the setting that ended the site's crawl early
-        self.first_stale: FetchResult | None = None
-        self.first_problem = ""
-        self._cut_at: int | None = None
-        self._db = scratch_database(_SCHEMA)
-        self._text = _spool(settings)
-        self._json_lines = _spool(settings) if settings.jsonl_file else None
-
-    @property
-    def fullness(self) -> float:
-        return self.bytes / (self.site.max_kb * 1024)
+    def __init__(self, site: Site, index: SiteIndex, store: Database, polish: Polish, folder: Path):
+        self.bytes = 0
+        self.short_bytes = 0  # of the content that MIN_LINE_LENGTH drops
+        self.is_full = False
+        self.digest = 0
+        self._site, self._index, self._store, self._polish = site, index, store, polish
+        self._room = int(site.max_kb * 1024)
+        self._parts = tempfile.SpooledTemporaryFile(IN_MEMORY_BYTES, dir=str(folder))  # noqa: SIM115
+        self._choice = Choice(site.cleaning, index, store, index.count() > 1)
+        for page in index.in_order():
+            packed = marshal.dumps(tuple(self._compose(page)))
+            self._parts.write(len(packed).to_bytes(_LENGTH_BYTES) + packed)
 
     def close(self) -> None:
-        self._db.close()
-        self._text.close()
-        if self._json_lines:
-            self._json_lines.close()
+        self._parts.close()
 
-    def add(self, found: CrawledPage, paragraphs: Iterable[str]) -> PageOutcome:
-        answer, problem = found.answer, found.text.problem if found.text else ""
-        self.pages += answer.failure != FetchFailure.BANNED
-        new, repeats = self._without_repeats([] if problem else list(paragraphs))
-        size = self._write(found, self._fitting(new))
-        self.first_problem = self.first_problem or problem
-        if answer.failure and answer.page and not self.first_stale:
-            self.first_stale = answer
-        if self.pages >= self.site.fetching.max_pages:
-            self.stopped_by = self.stopped_by or "MAX_PAGES"
-        outcome = _outcome(found, size, repeats, self._cut_at)
-        self.failed_pages += outcome.failed
-        self._db.execute("INSERT INTO outcomes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", outcome)
-        return outcome
+    def pages(self, log: Callable[[str], None]) -> Iterator[tuple[PageOutcome, PageText | None]]:
+        """Logs those that seemed to bring text when they were gathered, and have none."""
+        self._parts.seek(0)
+        for page in self._index.in_order():
+            length = int.from_bytes(self._parts.read(_LENGTH_BYTES))
+            part = _Part(*marshal.loads(self._parts.read(length)))
+            text = PageText(page.section, part.about, part.text) if part.text else None
+            outcome = _outcome(page, part)
+            if not text and page.is_writable and not page.note:
+                log(f"{readable(page.url)}: {outcome.note}")
+            yield outcome, text
 
-    def outcomes(self) -> Iterator[tuple[object, ...]]:
-        return self._db.execute("SELECT * FROM outcomes ORDER BY rowid")
+    def notes(self) -> Iterator[Note]:
+        lines = sorted(self._choice.template_lines.items(), key=lambda pair: -pair[1])
+        return (Note(Topic.TEMPLATE, text, pages) for text, pages in lines)
 
-    def copy_to(self, text: IO[bytes], json_lines: IO[bytes] | None) -> None:
-        for spool, target in ((self._text, text), (self._json_lines, json_lines)):
-            if spool and target:
-                spool.seek(0)
-                shutil.copyfileobj(spool, target)
-        if self.bytes:
-            text.write(LINE_END.encode())
+    def _compose(self, page: GatheredPage) -> _Part:
+        if not page.is_writable:
+            return _Part()
+        if self.is_full:
+            return _Part(fates=Fate.NO_ROOM.value)
+        parsed = load_text(self._store, page.page or 0, page.parser_version, with_links=False)
+        if not parsed:
+            return _Part()
+        chosen = self._choice.of(page, parsed.candidates)
+        self._count_short(chosen)
+        polished = self._polish([text for _, text in chosen.paragraphs], self._site.cleaning)
+        paragraphs, cut = list(polished), None
+        if output_size(text := "\n".join(paragraphs)) > self._room - self.bytes:
+            paragraphs, cut = fitting(paragraphs, self._room - self.bytes, self._index.shortest)
+            text = "\n".join(paragraphs)
+        about = _about(page, parsed) if text else ""
+        if text:
+            self.bytes += output_size(text)
+            self.digest = text_key(f"{self.digest} {page.section} {about} {text}")
+        self.is_full = cut is not None or self.bytes == self._room
+        repeats = " ".join(map(str, chosen.repeats))
+        return _Part(text, about, "".join(chosen.fates), repeats, text_key(cut) if cut else None)
 
-    def _without_repeats(self, paragraphs: list[str]) -> tuple[list[str], set[int]]:
-        """A page may repeat itself, as a song does; only other pages may not repeat it."""
-        if not self.site.cleaning.drop_repeats:
-            return paragraphs, set()
-        keys, repeats = [text_key(paragraph) for paragraph in paragraphs], set[int]()
-        for start in range(0, len(keys), KEYS_IN_A_QUERY):
-            batch = keys[start : start + KEYS_IN_A_QUERY]
-            query = f"SELECT key FROM written WHERE key IN ({','.join('?' * len(batch))})"
-            repeats.update(key for (key,) in self._db.execute(query, batch))
-        self._db.executemany("INSERT OR IGNORE INTO written VALUES (?)", zip(keys))
-        new = [text for text, key in zip(paragraphs, keys, strict=True) if key not in repeats]
-        return new, repeats
-
-    def _fitting(self, paragraphs: Iterable[str]) -> list[str]:
-        room, kept = int(self.site.max_kb * 1024) - self.bytes, []
-        for paragraph in paragraphs:
-            size = len(paragraph.encode()) + paragraph.count("\n") + len(LINE_END)
-            if size > room:
-                beginning = whole_sentences(paragraph, room)
-                if len(beginning) >= max(self.site.cleaning.min_line_length, 1):
-                    kept.append(beginning)
-                self.stopped_by, self._cut_at = "max_kb", text_key(paragraph)
-                break
-            kept.append(paragraph)
-            room -= size
-        if room == 0:
-            self.stopped_by = "max_kb"
-        return kept
-
-    def _write(self, found: CrawledPage, paragraphs: list[str]) -> int:
-        if not paragraphs:
-            return 0
-        text = "\n".join(paragraphs)
-        size = self._text.write((text + "\n").replace("\n", LINE_END).encode())
-        self.bytes += size
-        if self._json_lines and found.text and found.answer.page:
-            fetched_at = time.gmtime(found.answer.page.fetched_at)
-            row = {
-                "url": found.answer.url,
-                "title": found.text.title,
-                "fetched_at": time.strftime("%Y-%m-%dT%H:%M:%S+00:00", fetched_at),
-                "text": text,
-            }
-            self._json_lines.write(json.dumps(row, ensure_ascii=False).encode() + b"\n")
-        return size
+    def _count_short(self, chosen: Chosen) -> None:
+        for each, text in chosen.paragraphs:
+            if (
+                len(text) < self._index.shortest
+                and each.tag not in HEADINGS
+                and not each.link_share
+            ):
+                self.short_bytes += output_size(text)
 
 
-def _spool(settings: Settings) -> IO[bytes]:
-    return tempfile.SpooledTemporaryFile(IN_MEMORY_BYTES, dir=str(settings.data_folder))
+def _about(page: GatheredPage, parsed: ParsedPage) -> str:
+    fetched_at = time.strftime("%Y-%m-%dT%H:%M:%S+00:00", time.gmtime(page.fetched_at))
+    row = {"url": page.url, "title": page.title, "fetched_at": fetched_at}
+    return json.dumps(row | parsed.metadata._asdict(), ensure_ascii=False)
 
 
-def _outcome(found: CrawledPage, size: int, repeats: set[int], cut_at: int | None) -> PageOutcome:
-    answer, problem = found.answer, found.text.problem if found.text else ""
-    stale = "the last good copy is used" if answer.failure and answer.page else ""
-    note = "; ".join(filter(None, (answer.reason, stale, problem, found.note)))
-    failed = bool(problem or (answer.failure and answer.failure.is_failure))
-    page = answer.page.id if answer.page and not problem else None
-    keys = " ".join(map(str, repeats))
-    return PageOutcome(answer.url, page, found.parser_version, size, failed, note, keys, cut_at)
+def has_failed(page: GatheredPage) -> bool:
+    is_failure = page.failure is not None and FetchFailure(page.failure).is_failure
+    return is_failure or page.kind in (PageKind.FAILED, PageKind.STAND_IN)
 
 
-def page_line(outcome: PageOutcome) -> str:
-    size = kilobytes(outcome.bytes) if outcome.page else ""
-    return f"{readable(outcome.url)}: {'; '.join(filter(None, (size, outcome.note)))}"
+def _outcome(page: GatheredPage, part: _Part) -> PageOutcome:
+    kind, note = PageKind(page.kind), page.note
+    if part.text:
+        kind = PageKind.LIST if kind is PageKind.LIST else PageKind.ARTICLE
+    elif not note and page.is_writable:
+        kind, note = _why_empty(page, part)
+    return PageOutcome(
+        url=page.url,
+        page=page.page if page.kind != PageKind.FAILED else None,
+        parser_version=page.parser_version,
+        bytes=output_size(part.text) if part.text else 0,
+        failed=has_failed(page),
+        note=page_note(page, note),
+        repeats=part.repeats,
+        cut_at=part.cut_at,
+        kind=kind,
+        title=page.title,
+        fates=part.fates,
+        digest=text_key(part.text) if part.text else None,
+        asked=page.asked if page.failed_at else None,
+        failed_at=page.failed_at,
+    )
+
+
+def _why_empty(page: GatheredPage, part: _Part) -> tuple[PageKind, str]:
+    """For a page that seemed to bring text when it was gathered."""
+    if part.cut_at or part.fates == Fate.NO_ROOM:
+        return PageKind(page.kind), NO_ROOM
+    if page.is_list:
+        return PageKind.LIST, A_LIST
+    commonest = max(_WHY_EMPTY, key=part.fates.count)
+    return _WHY_EMPTY[commonest]

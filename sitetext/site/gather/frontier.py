@@ -5,106 +5,143 @@ stack runs out, shorter distances are passed on breadth-first, and the walk goes
 has come into range. All of it lives in a scratch database, so memory does not grow with the site.
 """
 
+import sqlite3
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import count
-
-from sitetext.base.database import scratch_database
+from typing import NamedTuple
 
 FAR = 2**62
+REMEMBERED = 4096
 
-_SCHEMA = """
+TABLES = """
 CREATE TABLE nodes (
     id INTEGER PRIMARY KEY, url TEXT UNIQUE, distance INTEGER,
+    mark INTEGER,               -- the LinkMarks of the first link to it
     visited INTEGER DEFAULT 0,
-    rank INTEGER,             -- its place in the stack; NULL when it is not there
-    linked_from TEXT,         -- the visible text, as a digest, of the page that put it there
-    nearer INTEGER DEFAULT 0  -- visited, and since reached by a shorter path
+    rank INTEGER,               -- its place in the stack; NULL when it is not there
+    referrer INTEGER,           -- the page that put it there
+    nearer INTEGER DEFAULT 0,   -- visited, and since reached by a shorter path
+    shape INTEGER, slot INTEGER -- while it is put off: its shape, and its place in the output
 );
 CREATE INDEX stack ON nodes (rank) WHERE rank IS NOT NULL;
 CREATE INDEX nearer ON nodes (distance) WHERE nearer;
-CREATE TABLE links (node INTEGER PRIMARY KEY, step INTEGER, digest TEXT, targets BLOB);
+CREATE INDEX unvisited ON nodes (distance) WHERE NOT visited;
+CREATE INDEX waiting ON nodes (shape, slot) WHERE shape IS NOT NULL;
+CREATE TABLE links (node INTEGER PRIMARY KEY, step INTEGER, targets BLOB);
 """
+_NODE = "SELECT id, url, distance, mark, referrer FROM nodes WHERE"
+_PUSH = """UPDATE nodes SET rank = ?, referrer = ?
+    WHERE id = ? AND NOT visited AND shape IS NULL AND distance <= ?"""
 
 
-@dataclass(frozen=True)
-class Node:
+class Node(NamedTuple):
+    """An address whose turn has come."""
+
     id: int
     url: str
     distance: int
-    linked_from: str = ""
+    mark: int = 0
+    referrer: int | None = None
+
+
+@dataclass(slots=True)
+class _Known:
+    """What spares the database a menu's links on every page. It may lag, but is never ahead."""
+
+    id: int
+    distance: int
+    visited: bool
 
 
 class Frontier:
-    def __init__(self, depth: int) -> None:
-        self._depth = depth
-        self._db = scratch_database(_SCHEMA)
-        self._top, self._bottom = count(1), count(-1, -1)
-        self._id_of = lru_cache(maxsize=4096)(self._find_or_add)
+    """Every address that a walk has met, and which of them comes next."""
 
-    def close(self) -> None:
-        self._db.close()
+    def __init__(self, db: sqlite3.Connection, depth: int) -> None:
+        self._db, self._depth = db, depth
+        query = "SELECT max(rank), min(rank) FROM nodes WHERE rank IS NOT NULL"
+        top, bottom = db.execute(query).fetchone()
+        self._top, self._bottom = count(max(top or 0, 0) + 1), count(min(bottom or 0, 0) - 1, -1)
+        self._known: dict[str, _Known] = {}
 
     def claim(self, url: str, distance: int) -> Node | None:
         """Takes a page out of turn: the start, or a redirect's target. None if it was visited."""
-        node = self._id_of(url)
+        node = self._find_or_add(url).id
         self._shorten([node], distance)
-        query = "SELECT distance FROM nodes WHERE id = ? AND NOT visited"
-        row = self._db.execute(query, (node,)).fetchone()
-        return self._visit(Node(node, url, row[0])) if row else None
+        row = self._db.execute(f"{_NODE} id = ? AND NOT visited", (node,)).fetchone()
+        return self.visit(Node(*row)) if row else None
 
     def redirect(self, source: Node, url: str) -> Node | None:
-        self._keep_links(source, 0, source.linked_from, [self._id_of(url)])
+        self._keep_links(source, 0, [self._find_or_add(url).id])
         target = self.claim(url, source.distance)
-        return target and Node(target.id, url, target.distance, source.linked_from)
+        return target and target._replace(referrer=source.referrer)
 
-    def expand(self, node: Node, urls: Iterable[str], digest: str) -> None:
-        targets = [self._id_of(url) for url in urls]
-        self._keep_links(node, 1, digest, targets)
-        self._shorten(targets, node.distance + 1)
-        self._db.executemany(
-            "UPDATE nodes SET rank = ?, linked_from = ?"
-            " WHERE id = ? AND NOT visited AND distance <= ?",
-            [(next(self._top), digest, target, self._depth) for target in reversed(targets)],
-        )
+    def expand(self, node: Node, urls: Sequence[str], marks: Mapping[str, int]) -> list[str]:
+        """Gives the addresses that no page has led to before."""
+        known, distance = self._known, node.distance + 1
+        targets = [known.get(url) or self._find_or_add(url, marks.get(url, 0)) for url in urls]
+        self._keep_links(node, 1, [target.id for target in targets])
+        new = [url for url, target in zip(urls, targets, strict=True) if target.distance == FAR]
+        if farther := [target for target in targets if target.distance > distance]:
+            self._shorten([target.id for target in farther], distance)
+            for target in farther:
+                target.distance = distance
+        waiting = [target.id for target in reversed(targets) if not target.visited]
+        rows = [(next(self._top), node.id, target, self._depth) for target in waiting]
+        self._db.executemany(_PUSH, rows)
+        return new
 
     def append(self, urls: Iterable[str], distance: int) -> None:
-        """Pages known without a link, to be visited after all that are waiting."""
-        self._enqueue([self._id_of(url) for url in urls], distance, "")
+        """Pages known without a link, to be visited after all others, even if they were put off."""
+        targets = [self._find_or_add(url).id for url in urls]
+        self._db.executemany("UPDATE nodes SET shape = NULL WHERE id = ?", zip(targets))
+        self._enqueue(targets, distance, None)
 
-    def pop(self) -> Node | None:
-        query = (
-            "SELECT id, url, distance, linked_from FROM nodes"
-            " WHERE rank IS NOT NULL ORDER BY rank DESC LIMIT 1"
-        )
+    def top(self) -> Node | None:
+        """It stays there until it is visited or put off."""
+        query = f"{_NODE} rank IS NOT NULL ORDER BY rank DESC LIMIT 1"
         row = self._db.execute(query).fetchone()
         if not row:
             self._pass_on_shorter_distances()
             row = self._db.execute(query).fetchone()
-        return self._visit(Node(*row)) if row else None
+        return Node(*row) if row else None
+
+    def visit(self, node: Node) -> Node:
+        query = "UPDATE nodes SET visited = 1, rank = NULL, shape = NULL WHERE id = ?"
+        self._db.execute(query, (node.id,))
+        if known := self._known.get(node.url):
+            known.visited = True
+        return node
+
+    def put_off(self, node: Node, shape: int, slot: int) -> None:
+        query = "UPDATE nodes SET rank = NULL, shape = ?, slot = ? WHERE id = ?"
+        self._db.execute(query, (shape, slot, node.id))
+
+    def waiting(self, shape: int, number: int) -> tuple[Node, int]:
+        """One of the addresses that were put off, with its slot."""
+        query = "SELECT id, slot FROM nodes WHERE shape = ? ORDER BY slot, id LIMIT 1 OFFSET ?"
+        node, slot = self._db.execute(query, (shape, number)).fetchone()
+        return Node(*self._db.execute(f"{_NODE} id = ?", (node,)).fetchone()), slot
 
     def _pass_on_shorter_distances(self) -> None:
-        if not self._db.execute("SELECT 1 FROM nodes WHERE NOT visited LIMIT 1").fetchone():
-            return
         query = (
-            "SELECT id, distance, step, digest, targets FROM nodes LEFT JOIN links ON node = id"
+            "SELECT id, distance, step, targets FROM nodes LEFT JOIN links ON node = id"
             " WHERE nearer ORDER BY distance LIMIT 1"
         )
+        too_far = "SELECT 1 FROM nodes INDEXED BY unvisited WHERE NOT visited AND distance > ?"
+        if not self._db.execute(too_far, (self._depth,)).fetchone():
+            return
         while row := self._db.execute(query).fetchone():
-            node, distance, step, digest, targets = row
+            node, distance, step, targets = row
             self._db.execute("UPDATE nodes SET nearer = 0 WHERE id = ?", (node,))
             if targets:
-                self._enqueue(array("I", targets), distance + step, digest)
+                self._enqueue(array("I", targets), distance + step, node)
 
-    def _enqueue(self, targets: Sequence[int], distance: int, digest: str) -> None:
+    def _enqueue(self, targets: Sequence[int], distance: int, referrer: int | None) -> None:
         self._shorten(targets, distance)
-        self._db.executemany(
-            "UPDATE nodes SET rank = ?, linked_from = ?"
-            " WHERE id = ? AND NOT visited AND distance <= ? AND rank IS NULL",
-            [(next(self._bottom), digest, target, self._depth) for target in targets],
-        )
+        rows = [(next(self._bottom), referrer, target, self._depth) for target in targets]
+        self._db.executemany(f"{_PUSH} AND rank IS NULL", rows)
 
     def _shorten(self, targets: Iterable[int], distance: int) -> None:
         self._db.executemany(
@@ -112,16 +149,16 @@ class Frontier:
             [(distance, target, distance) for target in targets],
         )
 
-    def _keep_links(self, node: Node, step: int, digest: str, targets: list[int]) -> None:
-        row = (node.id, step, digest, array("I", targets).tobytes())
-        self._db.execute("INSERT OR REPLACE INTO links VALUES (?, ?, ?, ?)", row)
+    def _keep_links(self, node: Node, step: int, targets: list[int]) -> None:
+        query = "INSERT OR REPLACE INTO links (node, step, targets) VALUES (?, ?, ?)"
+        self._db.execute(query, (node.id, step, array("I", targets).tobytes()))
 
-    def _visit(self, node: Node) -> Node:
-        self._db.execute("UPDATE nodes SET visited = 1, rank = NULL WHERE id = ?", (node.id,))
-        return node
-
-    def _find_or_add(self, url: str) -> int:
-        if row := self._db.execute("SELECT id FROM nodes WHERE url = ?", (url,)).fetchone():
-            return int(row[0])
-        added = self._db.execute("INSERT INTO nodes (url, distance) VALUES (?, ?)", (url, FAR))
-        return added.lastrowid or 0
+    def _find_or_add(self, url: str, mark: int = 0) -> _Known:
+        query = "SELECT id, distance, visited FROM nodes WHERE url = ?"
+        if not (row := self._db.execute(query, (url,)).fetchone()):
+            query = "INSERT INTO nodes (url, distance, mark) VALUES (?, ?, ?)"
+            row = (self._db.execute(query, (url, FAR, mark)).lastrowid, FAR, False)
+        if len(self._known) >= REMEMBERED:
+            self._known.clear()
+        known = self._known[url] = _Known(*row)
+        return known

@@ -1,139 +1,227 @@
-"""Goes through one site and gives what is found at each address, in the order of the output."""
+"""Goes through one web site depth-first, a page a step, asking only for what is worth a request."""
 
-from collections import deque
-from collections.abc import Generator, Iterator
-from contextlib import closing
-from dataclasses import replace
-from functools import lru_cache, partial
+import sqlite3
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
 
-from sitetext.base.urls import canonical, origin_of, readable
-from sitetext.fetch.messages import PAGE_TYPES, FetchFailure, Request
-from sitetext.jobs.context import Context
+from sitetext.base.digest import fingerprint
+from sitetext.base.urls import LinkResolver, canonical, path_of, readable, without_parameters
+from sitetext.fetch.messages import FetchFailure
 from sitetext.settings.declared import Site
+from sitetext.site.gather import stand_ins
+from sitetext.site.gather.failed import FailedBefore
 from sitetext.site.gather.frontier import Frontier, Node
-from sitetext.site.gather.parsing import CrawledPage, Parser, read
-from sitetext.site.gather.scope import Patterns, Scope
-from sitetext.site.gather.sitemaps import INDEX, parse_sitemap, sitemaps_in_robots
-from sitetext.store.client import Client, RedirectCheck, robots_request
-from sitetext.store.journal import FetchJournal, FetchResult, Freshness
-from sitetext.text.page import ParsedPage
+from sitetext.site.gather.links import MOST_NOTES, LinkFilter
+from sitetext.site.gather.parsing import CrawledPage, Parser
+from sitetext.site.gather.recorder import Recorder, Tally
+from sitetext.site.gather.requests import Requests, Role
+from sitetext.site.gather.sampling import Sampler, Turn
+from sitetext.site.gather.scope import Scope, folder_of
+from sitetext.site.gather.sources.listed import FeedMemory, Sources, or_feed
+from sitetext.site.index import SiteIndex
+from sitetext.store.client import Client
+from sitetext.store.policy import Freshness
+from sitetext.store.sites import Note, PageKind, Topic
+from sitetext.store.texts import Listing
+from sitetext.text.html.links import SOON_SECONDS, read_refresh
 
-SITEMAP_DISTANCE = 2
-MOST_SITEMAPS = 1000
+TABLES = "CREATE TABLE digests (node INTEGER PRIMARY KEY, digest TEXT);  -- of the visible text"
+LISTED_DISTANCE = 2
+MOST_REFRESHES = 5
+_MOST_TEXT_BEFORE_A_REFRESH = 200
+_WITHOUT_TEXT = (PageKind.STAND_IN, PageKind.SHORT, PageKind.SERVICE)
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """What one walk reads with and writes to."""
+
+    site: Site
+    parser: Parser
+    db: sqlite3.Connection
+    tally: Tally
+    index: SiteIndex
+    recorder: Recorder
+    requests: Requests
+    log: Callable[[str], None]
 
 
 class Walk:
-    def __init__(self, site: Site, journal: FetchJournal, parser: Parser, context: Context) -> None:
-        self.start: CrawledPage  # set before the first page is given
-        self.went_past_start = False
-        self.outage: FetchResult | None = None  # after which the site's host was given up
-        self.barred_by: set[str] = set()  # the settings that kept a link out
-        self._site, self._journal, self._parser, self._context = site, journal, parser, context
+    """Its state is all in the workspace, so a saved one goes on where it was."""
 
-    def pages(self) -> Generator[CrawledPage]:
-        return self._files() if self._site.is_local else self._web_pages()
+    def __init__(
+        self,
+        space: Workspace,
+        client: Client,
+        stored: Requests,
+        failed: FailedBefore,
+        memory: FeedMemory,
+    ) -> None:
+        """Gets the start page. `stored` makes no requests."""
+        self._space, self._client, self._stored, self._failed = space, client, stored, failed
+        site, db = space.site, space.db
+        self.start = self._get_start()
+        self._home, text = self.start.result.url, self.start.text
+        self.has_feeds = isinstance(text, Listing) or site.feeds
+        if isinstance(text, Listing):
+            home = text.home or self._home
+            scope = Scope(site, home, folder_of(path_of(home)) if text.home else "/")
+        else:
+            scope = Scope(site, self._home)
+        self._links = LinkFilter(site, scope, db)
+        self._frontier = Frontier(db, site.depth)
+        self._sampler = Sampler(site, self._frontier, db, space.tally)
+        self._sources = Sources(space.requests, db, space.log)
+        if not space.tally.last_number:
+            self._begin(memory)
 
-    def _files(self) -> Generator[CrawledPage]:
-        from sitetext.site.gather.files import LocalSource
+    def step(self) -> bool:
+        """False when no page is left."""
+        while not (turn := self._sampler.next(self._is_listed)):
+            if urls := self._sources.more():
+                self._sampler.leave_sample()
+                self._frontier.append(self._links.of_listing(urls), LISTED_DISTANCE)
+            elif turn := self._sampler.sample():
+                break
+            else:
+                return False
+        if node := self._unless_read_by_another_name(turn.node):
+            self._read(turn, [turn.node] if node is turn.node else [turn.node, node])
+        return True
 
-        with closing(LocalSource(self._site)) as source:
+    def ask_last(self) -> None:
+        space = self._space
+        self._failed.ask(
+            space.db, space.requests, space.parser, self._bars_place, space.index, space.recorder
+        )
 
-            def get(url: str, parser: Parser) -> CrawledPage:
-                answer = self._journal.answer(
-                    Request(url), source.send, Freshness(parser.parser_version)
-                )
-                return read(answer, parser, self._journal, self._context)
+    def settings_that_bar(self) -> list[str]:
+        return self._links.settings_that_bar()
 
-            self.start = get(self._site.url, Parser(_parse_file_list, "file list"))
-            patterns = Patterns(self._site)
-            for url in self.start.text.links if self.start.text else ():
-                if not patterns.bars(url):
-                    yield get(url, self._parser)
+    def notes(self) -> Iterator[Note]:
+        skipped = [*self._links.notes(Topic.SKIPPED), *self._sampler.notes()]
+        yield from sorted(skipped, key=lambda note: -note.number)[:MOST_NOTES]
+        yield from self._links.notes(Topic.HOST)
 
-    def _web_pages(self) -> Generator[CrawledPage]:
-        site = self._site
-        with (
-            closing(Client(self._journal, site.fetching)) as self._client,
-            closing(Frontier(site.depth)) as self._frontier,
-        ):
-            # Plain text counts as a page only where the user asked for it by name.
-            request = Request(self._client.add_home(site.url), types=(*PAGE_TYPES, "text/plain"))
-            self.start = self._get(request, self._parser)
-            self._home = self.start.answer.url
-            self._scope = Scope(site, self._home)
-            self._admits = lru_cache(maxsize=4096)(self._check_link)
-            node = self._frontier.claim(canonical(self._home), 1)
-            self._frontier.claim(canonical(site.url), 1)
-            assert node
-            yield self._expand(node, self.start)
-            yield from self._waiting_pages()
-            if site.sitemap and site.depth >= SITEMAP_DISTANCE and self.start.text:
-                for urls in self._sitemaps():
-                    self._frontier.append(filter(self._admits, urls), SITEMAP_DISTANCE)
-                    yield from self._waiting_pages()
+    def _get_start(self) -> CrawledPage:
+        """A start that only sends the browser on is a redirect."""
+        space = self._space
+        urls = [self._client.add_home(space.site.url)]
+        while True:
+            start = space.requests.get(urls[-1], Role.START, or_feed(space.parser))
+            target = _refresh_target(start, SOON_SECONDS)
+            is_empty = (
+                start.text and stand_ins.content_size(start.text) < _MOST_TEXT_BEFORE_A_REFRESH
+            )
+            if (
+                not is_empty
+                or target in ("", start.result.url, *urls)
+                or len(urls) > MOST_REFRESHES
+            ):
+                return start
+            urls.append(target)
 
-    def _waiting_pages(self) -> Iterator[CrawledPage]:
-        while node := self._frontier.pop():
-            chain = [node]
-            found = self._get(Request(node.url), self._parser, partial(self._bars_hop, chain))
-            self.went_past_start |= found.answer.failure != FetchFailure.SKIPPED
-            self.outage = self._client.given_up(self._home)
-            yield self._expand(chain[-1], found)
+    def _begin(self, memory: FeedMemory) -> None:
+        site, text = self._space.site, self.start.text
+        node = self._frontier.claim(canonical(self._home), 1)
+        self._frontier.claim(canonical(site.url), 1)
+        assert node
+        self._take(Turn(node), node, self.start)
+        if text and site.depth >= LISTED_DISTANCE:
+            if self.has_feeds:
+                self._sources.add_feeds(text, memory)
+            if site.sitemap:
+                self._sources.add_sitemaps(self._home)
+            if site.fetching.recheck_days:
+                self._sources.read_all()
+
+    def _is_listed(self, url: str) -> bool:
+        return (self.has_feeds or self._space.site.sitemap) and bool(self._sources.about(url))
+
+    def _unless_read_by_another_name(self, node: Node) -> Node | None:
+        """By Clean-param in robots.txt. The address is still asked for as the site spells it."""
+        names = self._client.clean_params(node.url) if self._sampler.is_on else None
+        name = without_parameters(node.url, names) if names else node.url
+        return node if name == node.url else self._frontier.redirect(node, name)
+
+    def _read(self, turn: Turn, chain: list[Node]) -> None:
+        space, url, bars = self._space, turn.node.url, partial(self._bars_hop, chain)
+        listed = self._sources.about(url) if self._is_listed(url) else None
+        if url in self._failed:
+            crawled = self._failed.in_place_of(url, self._stored, space.parser, bars)
+        elif listed and listed.is_past:
+            crawled = self._stored.get(url, Role.PAGE, space.parser, bars)
+            if not crawled.text:
+                return
+        else:
+            freshness = Freshness(space.parser.version, None, True, listed and listed.date)
+            crawled = space.requests.get(url, Role.PAGE, space.parser, bars, freshness)
+            if outage := self._client.given_up(self._home):
+                space.tally.outage = outage.reason
+                space.tally.is_told_to_wait = outage.failure is FetchFailure.WAIT
+        self._take(turn, chain[-1], crawled)
+
+    def _take(self, turn: Turn, node: Node, crawled: CrawledPage) -> None:
+        """`node` is where the turn's address led."""
+        space, text, url = self._space, crawled.text, turn.node.url
+        repeats = bool(text and self._repeats_referrer(node, text.visible_digest))
+        if repeats:
+            space.tally.repeating_pages += 1
+            crawled = crawled._replace(note="repeats the page that links to it; not followed")
+        is_passed = node.distance > 1 and self._failed.is_unasked(url)
+        page, finding = space.recorder.add(crawled, url, turn.doubt(crawled), quiet=is_passed)
+        if is_passed:
+            space.db.execute("INSERT INTO passed (url, page) VALUES (?, ?)", (url, page.number))
+        self._sampler.learn(turn, node, crawled, finding)
+        if text and not repeats and not isinstance(text, Listing):
+            self._expand(node, crawled)
+
+    def _expand(self, node: Node, crawled: CrawledPage) -> None:
+        space, text, page = self._space, crawled.text, crawled.result.page
+        assert text and page
+        if (text.relations.nofollow or page.nofollow) and space.site.fetching.obey_robots:
+            space.tally.nofollow_pages += bool(text.links)
+            return
+        links = self._links.of_page(node.url, text)
+        if page.refresh and (target := _refresh_target(crawled)):
+            links += self._links.of_listing([target])
+        new = self._frontier.expand(node, links, text.relations.marks)
+        if space.site.fetching.recheck_days:  # the links that every page has were found before
+            digests = fingerprint(text.paragraphs), fingerprint(new) if new else ""
+            space.requests.journal.note_content(crawled.result, *digests)
+
+    def _repeats_referrer(self, node: Node, digest: str) -> bool:
+        """As the pages past the end of a list do."""
+        db = self._space.db
+        db.execute("REPLACE INTO digests (node, digest) VALUES (?, ?)", (node.id, digest))
+        query = "SELECT 1 FROM digests WHERE node = ? AND digest = ? AND digest != ''"
+        return bool(db.execute(query, (node.referrer, digest)).fetchone())
+
+    def _bars_place(self, target: str) -> str:
+        url = canonical(target)
+        why = self._links.bars_redirect(url)
+        return why and f"redirects to {readable(url)}, {why}"
 
     def _bars_hop(self, chain: list[Node], target: str) -> str:
         url = canonical(target)
         if any(node.url == url for node in chain):  # back with a cookie or a session id
             return ""
-        if setting := self._scope.bars_redirect(url):
-            self.barred_by.add(setting)
-            return f"redirects to {readable(url)}, which is left out by {setting}"
-        node = self._frontier.redirect(chain[-1], url)
-        if not node:
-            return f"redirects to {readable(url)}, which was read already"
-        chain.append(node)
+        if reason := self._bars_place(url):
+            return reason
+        if node := self._frontier.redirect(chain[-1], url):
+            chain.append(node)
+            return ""
+        known = self._space.index.page_at(url)
+        if known and known.kind in _WITHOUT_TEXT:  # it may be standing in for this page too
+            return ""
+        return f"redirects to {readable(url)}, which was read already"
+
+
+def _refresh_target(crawled: CrawledPage, most_seconds: float = float("inf")) -> str:
+    text, page = crawled.text, crawled.result.page
+    if not text or not page:
         return ""
-
-    def _expand(self, node: Node, found: CrawledPage) -> CrawledPage:
-        if not found.text:
-            return found
-        if found.text.relations.nofollow:
-            return found
-        digest = found.text.visible_digest
-        if digest and digest == node.linked_from:
-            return replace(found, note="repeats the page that links to it; not followed")
-        self._frontier.expand(node, filter(self._admits, found.text.links), digest)
-        return found
-
-    def _check_link(self, url: str) -> bool:
-        setting = self._scope.bars_link(url)
-        self.barred_by.add(setting)
-        return not setting
-
-    def _sitemaps(self) -> Iterator[list[str]]:
-        origin = origin_of(self._home)
-        named = self._get(robots_request(origin), Parser(sitemaps_in_robots, "robots")).text
-        waiting = deque((named.links if named else []) or [f"{origin}/sitemap.xml"])
-        seen = set(waiting)
-        while waiting:
-            url = waiting.popleft()
-            found = self._get(Request(url, types=None), Parser(parse_sitemap, "sitemap"))
-            text = found.text or ParsedPage("", [], [], "", found.answer.reason)
-            outcome = text.problem or f"{len(text.links)} addresses"
-            self._context.log.detail(f"sitemap {readable(url)}: {outcome}")
-            if text.title == INDEX:
-                new = [link for link in text.links if link not in seen]
-                new = new[: max(MOST_SITEMAPS - len(seen), 0)]
-                seen.update(new)
-                waiting.extend(new)
-            else:
-                yield list(text.links)
-
-    def _get(
-        self, request: Request, parser: Parser, bars: RedirectCheck | None = None
-    ) -> CrawledPage:
-        answer = self._client.get(request, Freshness(parser.parser_version), bars)
-        return read(answer, parser, self._journal, self._context)
-
-
-def _parse_file_list(body: bytes, _content_type: str, _url: str) -> ParsedPage:
-    return ParsedPage("", [], body.decode().split(), "", "" if body else "it has no HTML files")
+    seconds, href = read_refresh(page.refresh)
+    by_header = LinkResolver(crawled.result.url)(href) if seconds <= most_seconds else None
+    return by_header or text.relations.refresh

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 from functools import lru_cache
 
 from sitetext.base.urls import LinkResolver
-from sitetext.text.page import LinkMark, Relations
+from sitetext.text.page import Relations
 
 MOST_LINKS = 50_000
 MOST_LINK_BYTES = 10_000_000
@@ -16,13 +17,20 @@ _REFRESH = re.compile(r"\s*(\d{1,9})(?:\.\d*)?[\s;,]+(?:url\s*=\s*)?([^\s;,].*)"
 _DIRECTIVE = re.compile(r"[\w-]+(?:\s?:\s?[\w-]+)?")
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml")
 _HEADLINE_LENGTH, _HEADLINE_SPACES = 24, 3
-# Only labels that no article would have as its title: "Login" and "Delete" can be either.
 _ACTION_LABEL = re.compile(
-    r"\W{0,3}(?:(?:sign|log) ?(?:out|off)|add to (?:cart|basket|bag|wish ?list|compare)"
-    r"|выйти(?: из \w+)?|разлогиниться|(?:добавить )?в (?:корзину|избранное)|вийти"
-    r"|deconect(?:are|ează-te)|ie[șşs]i(?:re)? din cont|adaug[ăa] [îi]n co[șşs]"
+    r"\W{0,3}(?:(?:sign|log)[ -]?(?:out|off)|(?:sign|log) (?:in|up)|add to (?:cart|basket|bag)"
+    r"|выйти(?: из \w+)?|выход|войти|вийти|увійти|(?:добавить )?в (?:корзину|избранное)"
+    r"|deconect(?:are|ează-te)|ie[șşs]ire|autentific[ăa]-te|adaug[ăa] [îi]n co[șşs]"
     r"|abmelden|in den warenkorb|(?:se )?d[ée]connecter|d[ée]connexion|cerrar sesi[óo]n"
     r"|wyloguj(?: się)?)\W{0,3}(?:[\[(].{1,40}[])])?",
+    re.IGNORECASE,
+)
+_VERB_LABEL = re.compile(
+    r"\W{0,3}(?:login|register|edit(?: this)?(?: page)?|delete|remove|reply|quote|share|like"
+    r"|(?:up|down)?vote(?: up| down)?|(?:un)?subscribe|report|buy(?: now)?"
+    r"|вход|регистрация|править|редактировать|удалить|ответить|цитировать|поделиться|голосовать"
+    r"|проголосовать|подписаться|отписаться|пожаловаться|купить|autentificare|[îi]nregistrare"
+    r"|editeaz[ăa]|modific[ăa]|[șşs]terge|r[ăa]spunde|distribuie|voteaz[ăa]|cump[ăa]r[ăa])\W{0,3}",
     re.IGNORECASE,
 )
 _LANGUAGE_LABEL = re.compile(
@@ -30,8 +38,22 @@ _LANGUAGE_LABEL = re.compile(
     r"|українська|deutsch|français|español|italiano|polski",
     re.IGNORECASE,
 )
-# Plain numbers, as an enum's operators are too slow for every link of every page.
-_NOFOLLOW, _ACTION, _HEADLINE, _NEXT, _FEED, _ALTERNATE, _LANGUAGE = map(int, LinkMark)
+
+
+class LinkMark(IntEnum):
+    """Bits for what a page says about a link. Not flags, whose operators are slow."""
+
+    NOFOLLOW = 1
+    ACTION = 2  # its label or its attributes say that following it does something
+    HEADLINE = 4  # its label is as long as an article's title
+    NEXT = 8
+    FEED = 16
+    ALTERNATE = 32  # a print, AMP or other copy of the page
+    LANGUAGE = 64  # its label is the name of a language
+    VERB = 128  # its label is a command, or else the title of an article about that command
+
+
+_NOFOLLOW, _ACTION, _HEADLINE, _NEXT, _FEED, _ALTERNATE, _LANGUAGE, _VERB = map(int, LinkMark)
 
 
 @dataclass(slots=True)
@@ -52,7 +74,11 @@ class RawLinks:
         if tag == "a" or tag == "area":
             if href := attributes.get("href"):
                 self.hrefs.append(href)
-                if len(attributes) > 1:
+                if (
+                    "rel" in attributes
+                    or "data-method" in attributes
+                    or "data-confirm" in attributes
+                ):
                     self._note_anchor(href, attributes)
         elif tag == "meta":
             self._note_meta(attributes)
@@ -143,4 +169,6 @@ def _mark_of_label(label: str) -> int:
         return _ACTION
     if len(label) >= _HEADLINE_LENGTH:
         return _HEADLINE if len(label.split()) > _HEADLINE_SPACES else 0
+    if _VERB_LABEL.fullmatch(label):
+        return _VERB
     return _LANGUAGE if _LANGUAGE_LABEL.fullmatch(label) else 0

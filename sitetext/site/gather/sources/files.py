@@ -2,18 +2,23 @@
 
 import lzma
 import os
+import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes
 
+from sitetext.base.urls import is_warc
 from sitetext.fetch.messages import FetchError, FetchFailure, Request, Response, too_large
 from sitetext.settings.declared import Site
 from sitetext.settings.readers import Pairs
+from sitetext.store.journal import FetchJournal, FetchResult
+from sitetext.store.policy import Freshness
+from sitetext.store.texts import Listing
 
 HTML_ENDINGS = (".html", ".htm", ".xhtml", ".shtml")
 TAR_BATCH_BYTES = 32 * 1024 * 1024
@@ -23,40 +28,55 @@ _READ_ERRORS = (
     *(OSError, EOFError, RuntimeError, ValueError),
     *(tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError),
 )
-Files = dict[str, Callable[[], bytes]]
+_ZIP_UTF_8 = 0x800
+_BESIDE_LATIN = re.compile(rb"[a-zA-Z][\x80-\xa5](?![\x80-\xff]{2})")
+Files = dict[str, Callable[[], bytes]]  # by name
+Pages = Mapping[str, Callable[[], tuple[str, bytes]]]  # by URL: the Content-Type and the body
 
 
 class LocalSource:
-    """The site's own URL lists the URLs of its HTML files, in name order."""
+    """A site on disk. Its own URL lists the URLs of its pages: files by name, a WARC's by site."""
 
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site, journal: FetchJournal) -> None:
+        self.journal = journal
         self._url = site.url
         self._path = Path(_unquoted(site.url.removeprefix("file://")))
         self._max_page_kb = site.fetching.max_page_kb
         self._limit = int(self._max_page_kb * 1024) + 1
         self._open_files = ExitStack()
-        self._files: Files | None = None
+        self._pages: Pages | None = None
 
     def close(self) -> None:
         self._open_files.close()
 
-    def send(self, request: Request, _conditions: Pairs) -> Response:
+    def get(self, request: Request, freshness: Freshness, _bars: object) -> FetchResult:
+        return self.journal.answer(request, self._send, freshness)
+
+    def _send(self, request: Request, _conditions: Pairs) -> Response:
         try:
-            if self._files is None:
-                self._files = self._find_files()
+            if self._pages is None:
+                self._pages = self._find_pages()
             if request.url == self._url:
-                urls = (f"{self._url}/{quote(os.fsencode(name))}" for name in sorted(self._files))
-                return Response(200, "text/uri-list", "\n".join(urls).encode())
-            name = _unquoted(request.url.removeprefix(f"{self._url}/"))
-            if name not in self._files:
+                return Response(200, "text/uri-list", "\n".join(self._pages).encode())
+            if request.url not in self._pages:
                 raise FetchError(FetchFailure.GONE, "no such file")
-            body = self._files[name]()
+            content_type, body = self._pages[request.url]()
         except _READ_ERRORS as error:
             cause = getattr(error, "strerror", None) or error
             raise FetchError(FetchFailure.UNUSABLE, f"cannot be read: {cause}") from None
         if len(body) >= self._limit:
             raise too_large(self._max_page_kb)
-        return Response(200, "text/html", body)
+        return Response(200, content_type, body)
+
+    def _find_pages(self) -> Pages:
+        if is_warc(self._url):
+            from sitetext.site.gather.sources.warc import pages_in_warc
+
+            return pages_in_warc(self._open_files.enter_context(self._path.open("rb")), self._limit)
+        return {
+            f"{self._url}/{quote(os.fsencode(name))}": partial(_as_html, read)
+            for name, read in sorted(self._find_files().items())
+        }
 
     def _find_files(self) -> Files:
         path = self._path
@@ -68,8 +88,8 @@ class LocalSource:
             return _Tar(self._open_files.enter_context(tarfile.open(path)), self._limit).files()
         if path.is_file() and zipfile.is_zipfile(path):
             archive = self._open_files.enter_context(zipfile.ZipFile(path))
-            names = filter(_is_html, archive.namelist())
-            return {name: partial(self._read_zipped, archive, name) for name in names}
+            members = (member for member in archive.infolist() if _is_html(member.filename))
+            return {_name_in_zip(m): partial(self._read_zipped, archive, m) for m in members}
         raise ValueError("it is not a folder, an HTML file, or a whole tar or zip archive")
 
     def _in_folder(self) -> Files:
@@ -89,9 +109,15 @@ class LocalSource:
         with path.open("rb") as file:
             return file.read(self._limit)
 
-    def _read_zipped(self, archive: zipfile.ZipFile, name: str) -> bytes:
-        with archive.open(name) as file:
-            return file.read(self._limit)
+    def _read_zipped(self, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+        """zipfile inflates all that it has read of bzip2 or LZMA at once, so it gets little."""
+        if member.file_size >= self._limit:
+            raise too_large(self._max_page_kb)
+        with archive.open(member) as file:
+            if member.compress_type not in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA):
+                return file.read(self._limit)
+            file.MIN_READ_SIZE = 1  # type: ignore[attr-defined]
+            return b"".join(iter(partial(file.read1, 16), b""))  # type: ignore[attr-defined]
 
 
 class _Tar:
@@ -120,6 +146,27 @@ class _Tar:
         for number in sorted(range(first, end), key=lambda n: self._members[n][1].offset):
             file = self._archive.extractfile(self._members[number][1])
             self._batch[number] = zlib.compress(file.read(self._limit) if file else b"", 1)
+
+
+def parse_file_list(body: bytes, _content_type: str, _url: str) -> Listing:
+    return Listing(links=body.decode().split(), problem="" if body else "it has no HTML pages")
+
+
+def _as_html(read: Callable[[], bytes]) -> tuple[str, bytes]:
+    return "text/html", read()
+
+
+def _name_in_zip(member: zipfile.ZipInfo) -> str:
+    """A name that is not marked as UTF-8 is in UTF-8 all the same, or in the OEM code page.
+
+    That is cp866 on Russian Windows, whose words zipfile reads as runs of accents and box lines.
+    """
+    if member.flag_bits & _ZIP_UTF_8 or member.filename.isascii():
+        return member.filename
+    raw = member.filename.encode("cp437")
+    with suppress(UnicodeDecodeError):
+        return raw.decode()
+    return member.filename if _BESIDE_LATIN.search(raw) else raw.decode("cp866")
 
 
 def _is_html(name: str) -> bool:

@@ -1,0 +1,1 @@
+"""Where addresses come from besides links: sitemaps, feeds, folders and archives."""
