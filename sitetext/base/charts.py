@@ -1,7 +1,7 @@
 """Line charts as SVG that needs no script, style sheet or font file."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 
@@ -10,13 +10,15 @@ WIDTH = 400
 LEFT, RIGHT, TOP, BOTTOM = 50, 390, 32, 192
 LINE_HEIGHT = 18
 MOST_MARKED_POINTS = 31
-INK, GRID = "#333333", "#dddddd"
+INK, GRID, SHADE = "#333333", "#dddddd", "#fbdcc0"
 # Okabe and Ito's colours, which colour-blind readers can tell apart; then the same, dashed.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 
 
 @dataclass(frozen=True)
 class _Axes:
+    """Where a position and a value fall on the picture."""
+
     points: int
     ticks: list[float]
 
@@ -29,17 +31,30 @@ class _Axes:
         return round(BOTTOM - (value - low) / (high - low) * (BOTTOM - TOP), 1)
 
 
-def line_chart(labels: Sequence[str], series: Mapping[str, Sequence[float]], title: str) -> str:
-    """One line a series, one point a label. NaN leaves a gap. It fills its container's width."""
+def line_chart(
+    labels: Sequence[str],
+    series: Mapping[str, Sequence[float]],
+    title: str,
+    shaded: Collection[int] = (),
+    shade_name: str = "",
+    from_zero: bool = True,
+) -> str:
+    """One line a series, one point a label. NaN leaves a gap. It fills its container's width.
+
+    The labels at the positions `shaded` get a band, which the legend calls `shade_name`.
+    """
     lines = {name: values[: len(labels)] for name, values in series.items()}
     known = [value for values in lines.values() for value in values if math.isfinite(value)]
     parts = [f"<title>{_plain(title)}</title>", _text(0, 16, _cut(title, 48), 'font-weight="bold"')]
     if known:
-        axes = _Axes(len(labels), _ticks(known))
+        axes = _Axes(len(labels), _ticks(known, from_zero))
+        parts += [_band(axes, position) for position in sorted(shaded)]
         parts += [*_value_axis(axes), *_label_axis(axes, labels)]
         for number, (name, values) in enumerate(lines.items()):
             parts += [*_line(axes, values, number), *_legend_entry(name, number)]
-        height = BOTTOM + 28 + LINE_HEIGHT * math.ceil(len(lines) / 2)
+        if shaded:
+            parts += _shade_entry(shade_name, len(lines))
+        height = BOTTOM + 28 + LINE_HEIGHT * math.ceil((len(lines) + bool(shaded)) / 2)
     else:
         parts.append(_text(0, TOP + 10, "No data yet"))
         height = TOP + 20
@@ -49,11 +64,13 @@ def line_chart(labels: Sequence[str], series: Mapping[str, Sequence[float]], tit
     )
 
 
-def _ticks(values: list[float]) -> list[float]:
-    """Round numbers that take in zero and every value. Counts get no fractions."""
-    low, high = min(0, *values), max(0, *values)
+def _ticks(values: list[float], from_zero: bool) -> list[float]:
+    """Round numbers that take in every value. Counts get no fractions."""
+    low, high = min(values), max(values)
+    margin = max(abs(high) / 10 - (high - low), 0) / 2  # so that noise does not look like a trend
+    low, high = (min(0, low), max(0, high)) if from_zero else (low - margin, high + margin)
     if low == high:
-        high = 1
+        high = low + 1
     rough = (high - low) / 5
     if all(value == int(value) for value in values):
         rough = max(rough, 1)
@@ -65,7 +82,7 @@ def _ticks(values: list[float]) -> list[float]:
 def _value_axis(axes: _Axes) -> list[str]:
     parts = []
     for tick in axes.ticks:
-        y, colour = axes.y(tick), GRID if tick else INK
+        y, colour = axes.y(tick), INK if tick in (0, axes.ticks[0]) else GRID
         parts.append(f'<path d="M{LEFT} {y}H{RIGHT}" stroke="{colour}"/>')
         parts.append(_text(LEFT - 6, y + 4, _short_number(tick), 'text-anchor="end"'))
     return parts
@@ -99,9 +116,28 @@ def _line(axes: _Axes, values: Sequence[float], number: int) -> list[str]:
     return [_stroke("".join(steps), number), *marks]
 
 
-def _legend_entry(name: str, number: int) -> list[str]:
+def _band(axes: _Axes, position: int) -> str:
+    reach = min(max((RIGHT - LEFT) / axes.points / 2, 1), 10)
+    left, right = max(axes.x(position) - reach, LEFT), min(axes.x(position) + reach, RIGHT)
+    return _shade(left, TOP, right - left, BOTTOM - TOP)
+
+
+def _shade(x: float, y: float, width: float, height: float) -> str:
+    return f'<rect x="{x:.1f}" y="{y}" width="{width:.1f}" height="{height}" fill="{SHADE}"/>'
+
+
+def _legend_place(number: int) -> tuple[int, int]:
     row, column = divmod(number, 2)
-    x, y = column * WIDTH // 2, BOTTOM + 38 + row * LINE_HEIGHT
+    return column * WIDTH // 2, BOTTOM + 38 + row * LINE_HEIGHT
+
+
+def _shade_entry(name: str, number: int) -> list[str]:
+    x, y = _legend_place(number)
+    return [_shade(x, y - 10, 18, 12), _text(x + 24, y, name)]
+
+
+def _legend_entry(name: str, number: int) -> list[str]:
+    x, y = _legend_place(number)
     return [_stroke(f"M{x} {y - 4}h18", number), _text(x + 24, y, _cut(name, 24))]
 
 

@@ -18,14 +18,14 @@ routes = Blueprint("moderation", __name__, url_prefix="/moderation")
 @routes.get("")
 def pending() -> str:
     made = read_decisions(settings())
-    values = moderation.undecided(settings(), made)
+    values = moderation.pending_values(settings(), made)
     part = part_of(values, VALUES_SHOWN)
     return render_template(
         "moderation.html",
         total=len(values),
         part=part,
         focused=min(request.args.get("at", 0, int), len(part.rows) - 1),
-        latest=made[-1] if made else None,
+        latest=made.rows[-1] if made.rows else None,
     )
 
 

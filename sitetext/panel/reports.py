@@ -1,12 +1,11 @@
 """A loader's daily counts, as a chart, a table and a CSV file."""
 
 import io
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import date
 
 from flask import Blueprint, Response, abort, render_template, request
 
-from sitetext.base.charts import line_chart
 from sitetext.base.spreadsheet import write_rows
 from sitetext.loaders.report import series as history
 from sitetext.panel.paging import part_of
@@ -26,26 +25,21 @@ class Choice:
     first: date | None
     last: date | None
 
-    def rows(self) -> list[history.DailyRow]:
-        return history.daily_rows(settings(), self.loader, self.category, self.first, self.last)
+    def days(self) -> list[history.Day]:
+        return history.daily_series(settings(), self.loader, self.category, self.first, self.last)
 
 
 @routes.get("")
 def report() -> str:
     choice = _choice()
-    rows = choice.rows()
-    days = [row.date for row in rows]
-    changes = {"new": [row.new for row in rows], "gone": [row.gone for row in rows]}
+    rows = choice.days()
     return render_template(
         "reports.html",
         choice=choice,
         mark=CATEGORY_MARK,
         loaders=history.loader_names(settings()),
         categories=history.categories(settings(), choice.loader),
-        charts=[
-            line_chart(days, {"active": [row.active for row in rows]}, "Active records"),
-            line_chart(days, changes, "New and gone"),
-        ],
+        charts=history.count_charts(rows),
         part=part_of(rows[::-1], DAYS_SHOWN),
     )
 
@@ -53,7 +47,7 @@ def report() -> str:
 @routes.get("/daily.csv")
 def download() -> Response:
     file = io.StringIO()
-    write_rows(file, history.DailyRow._fields, _choice().rows())
+    write_rows(file, history.CSV_HEADER, history.csv_rows(settings(), *astuple(_choice())))
     headers = {"Content-Disposition": "attachment; filename=daily.csv"}
     return Response(file.getvalue(), mimetype="text/csv", headers=headers)
 

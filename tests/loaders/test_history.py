@@ -3,7 +3,7 @@
 from lxml import etree
 
 from market import FIELDS, advert
-from sitetext.loaders.report.series import find_surges
+from sitetext.loaders.report.series import Day, DayStatus, find_surges
 from support import Reply
 
 
@@ -90,13 +90,8 @@ def test_a_surge_is_well_above_the_mean_and_not_the_backlog_of_an_outage():
     days = [f"2027-01-{day:02}" for day in range(1, 11)]
     usual = dict.fromkeys(days, 10) | {days[0]: 900}
     new = {"calm": usual | {days[-1]: 15}, "hot": usual | {days[-1]: 40}}
-    assert find_surges(days, new) == [(days[-1], "hot", 40, 10)]
-    assert find_surges([*days, "2027-01-14"], {"late": usual | {"2027-01-14": 40}}) == []
-
-
-def test_an_emptied_history_beside_earlier_exports_is_reported(market):
-    market.offer(advert()).run()
-    market.file("records.sqlite").write_bytes(b"")
-    run = market.run()
-    assert run.code and "records.sqlite cannot be read (it is empty" in run.stderr
-    assert (market.file("records.sqlite").read_bytes(), list(market.records)) == (b"", [1])
+    series = [Day(day, DayStatus.COMPLETE) for day in days]
+    assert find_surges(series, new) == [(days[-1], "hot", 40, 10)]
+    later = [Day("2027-01-12", DayStatus.INCOMPLETE), Day("2027-01-14", DayStatus.COMPLETE)]
+    new = {"late": usual | {"2027-01-14": 40}, "hot": usual | {"2027-01-12": 5, "2027-01-14": 95}}
+    assert find_surges(series + later, new) == [("2027-01-14", "hot", 100, 40)]

@@ -101,4 +101,4 @@ def test_a_table_that_cannot_be_read_names_the_cause(tmp_path, data, cause):
 @pytest.mark.parametrize("others", [0, 1000])
 def test_suggestions_cross_scripts(found, best, others):
     values = ["Nova", "Niva", "H6", "X5", "Тверь", *(f"Type {n}" for n in range(others))]
-    assert Suggester(values).suggest(found)[0] == best
+    assert Suggester(values).suggest(found).values[0] == best

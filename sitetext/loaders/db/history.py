@@ -1,79 +1,67 @@
-"""The daily index and the unknown values: written by a run, read by the report and the panel."""
+"""The history, as the report and the panel read it. Nothing here writes, or waits for a run."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from sitetext.base.database import Row
-from sitetext.loaders.db.schema import Records, query
+from sitetext.loaders.db.schema import query
 from sitetext.settings.declared import Settings
 
-_DAILY = "SELECT day, loader, category, active, new, gone FROM daily"
+ROWS_AT_ONCE = 20_000
 
 
-class ListingPeriod(NamedTuple):
-    """The days for which an item was listed under one category."""
+class Selection(NamedTuple):
+    """A part of one loader's history. Both days are included."""
 
-    since: str
-    until: str | None  # the first day without it
-    category: str | None  # None while the item gives no record
-
-
-def read_periods(records: Records, item: int) -> list[ListingPeriod]:
-    sql = "SELECT since, until, category FROM spells WHERE item = ? ORDER BY rowid"
-    return [ListingPeriod(*row) for row in records.all(sql, item)]
+    loader: str
+    category: str | None = None  # None is all of them
+    first: str = "0001-01-01"
+    last: str = "9999-12-31"
 
 
-def write_periods(records: Records, item: int, periods: list[ListingPeriod]) -> None:
-    with records.transaction():
-        records.run("DELETE FROM spells WHERE item = ?", item)
-        sql = "INSERT INTO spells (item, since, until, category) VALUES (?, ?, ?, ?)"
-        records.run_many(sql, ((item, *s) for s in periods))
+class Median(NamedTuple):
+    """The middle price of a category on one day."""
+
+    day: str
+    category: str | None  # None is all of them together
+    currency: str
+    price: float
+    items: int
 
 
-def recount(records: Records, loader: str) -> None:
-    """Counts every day anew, since a record that comes in late counts from its first sighting."""
-    new, gone = _changes(records, loader, "since"), _changes(records, loader, "until")
-    days = [day for (day,) in records.all("SELECT day FROM days WHERE loader = ?", loader)]
-    with records.transaction():
-        records.run("DELETE FROM daily WHERE loader = ?", loader)
-        rows = ((loader, *row) for row in _counts(days, new, gone))
-        columns = "loader, day, category, active, new, gone"
-        records.run_many(f"INSERT INTO daily ({columns}) VALUES (?, ?, ?, ?, ?, ?)", rows)
+class Cut(NamedTuple):
+    """A price that was lowered."""
+
+    day: str
+    url: str
+    category: str
+    currency: str
+    old: float
+    new: float
 
 
-def _changes(records: Records, loader: str, edge: str) -> dict[str, Counter[str]]:
-    changes: dict[str, Counter[str]] = defaultdict(Counter)
-    for day, category, count in records.all(
-        f"SELECT {edge}, spells.category, count(*) FROM spells JOIN items ON id = item"
-        f" WHERE loader = ? AND {edge} IS NOT NULL AND spells.category IS NOT NULL GROUP BY 1, 2",
-        loader,
-    ):
-        changes[day][category] = count
-    return changes
+class RaisedAlert(NamedTuple):
+    """An alert that turned true for an item."""
+
+    id: int
+    at: float
+    name: str
+    loader: str
+    url: str
 
 
-def _counts(
-    days: list[str], new: dict[str, Counter[str]], gone: dict[str, Counter[str]]
-) -> Iterator[Row]:
-    active: Counter[str] = Counter()
-    for day in sorted({*days, *new, *gone}):
-        active = active + new[day] - gone[day]
-        for category in active.keys() | new[day].keys() | gone[day].keys():
-            yield day, category, active[category], new[day][category], gone[day][category]
-
-
-def last_day(records: Records, loader: str) -> str:
-    return str(records.value("SELECT max(day) FROM days WHERE loader = ?", loader) or "")
+_ALERTS = "SELECT alerts.rowid, at, name, loader, url FROM alerts CROSS JOIN items ON id = item"
+_MEDIANS = "SELECT day, category, currency, median, count FROM daily_prices WHERE loader = ?1"
 
 
 def past_loaders(settings: Settings) -> list[str]:
     return [name for (name,) in query(settings, "SELECT DISTINCT loader FROM days ORDER BY 1")]
 
 
-def days_read(settings: Settings, loader: str) -> list[str]:
-    sql = "SELECT day FROM days WHERE loader = ? ORDER BY 1"
-    return [day for (day,) in query(settings, sql, loader)]
+def days_read(settings: Settings, loader: str) -> dict[str, bool]:
+    """In order, each with whether some pass of it was complete."""
+    sql = "SELECT day, is_complete FROM days WHERE loader = ? ORDER BY day"
+    return {day: bool(is_complete) for day, is_complete in query(settings, sql, loader)}
 
 
 def categories(settings: Settings, loader: str) -> list[str]:
@@ -82,38 +70,93 @@ def categories(settings: Settings, loader: str) -> list[str]:
     return sorted((category for (category,) in rows), key=str.casefold)
 
 
-def totals(settings: Settings, loader: str, category: str | None, *span: str) -> list[Row]:
-    only = "" if category is None else "AND category = ?4"
-    sql = f"""SELECT days.day, ?1, ?4, coalesce(sum(active), 0), coalesce(sum(new), 0),
-        coalesce(sum(gone), 0)
-        FROM days LEFT JOIN daily ON daily.loader = ?1 AND daily.day = days.day {only}
-        WHERE days.loader = ?1 AND days.day BETWEEN ?2 AND ?3 GROUP BY 1 ORDER BY 1"""
-    return query(settings, sql, loader, *span, category)
+def totals(settings: Settings, selection: Selection) -> dict[str, Row]:
+    """Active, new and gone, by day."""
+    sql = """SELECT day, sum(active), sum(new), sum(gone) FROM daily WHERE loader = ?1
+        AND (?2 IS NULL OR category = ?2) AND day BETWEEN ?3 AND ?4 GROUP BY day"""
+    return {row[0]: row[1:] for row in query(settings, sql, *selection)}
 
 
-def counts_since(settings: Settings, loader: str, first: str) -> list[Row]:
-    return query(settings, f"{_DAILY} WHERE loader = ? AND day >= ?", loader, first)
+def counts(settings: Settings, selection: Selection) -> list[Row]:
+    """Day, category, active, new and gone."""
+    sql = """SELECT day, category, active, new, gone FROM daily WHERE loader = ?1
+        AND (?2 IS NULL OR category = ?2) AND day BETWEEN ?3 AND ?4 ORDER BY day, category"""
+    return query(settings, sql, *selection)
 
 
 def all_counts(settings: Settings) -> Iterator[Row]:
-    sql = f"""{_DAILY} WHERE loader IN (SELECT loader FROM days)
-        AND day BETWEEN ?1 AND ?1 || '-31' ORDER BY day, loader, category"""
+    """The rows of daily.csv."""
+    sql = """SELECT day, loader, category, active, new, gone,
+        CASE WHEN is_complete THEN 'yes' ELSE 'no' END FROM daily LEFT JOIN days USING (loader, day)
+        WHERE loader IN (SELECT loader FROM days) AND day BETWEEN ?1 AND ?1 || '-31'
+        ORDER BY day, loader, category"""
     for (month,) in query(settings, "SELECT DISTINCT substr(day, 1, 7) FROM days ORDER BY 1"):
         yield from query(settings, sql, month)
 
 
-def unknown_values(settings: Settings) -> list[Row]:
-    sql = "SELECT loader, field, parent, found, count, suggestions, refused FROM unknown"
-    return query(settings, f"{sql} ORDER BY depth, count DESC, loader, field, parent, found")
+def all_changes(settings: Settings) -> Iterator[Row]:
+    """Time, loader, URL, field, and the old and new value as JSON, oldest first."""
+    sql = """SELECT changes.rowid, at, loader, url, field, old, new FROM changes
+        CROSS JOIN items ON id = item WHERE changes.rowid > ? ORDER BY 1 LIMIT ?"""
+    return (row[1:] for row in _in_parts(settings, sql))
 
 
-def kept_suggestions(records: Records, loader: str, version: str) -> dict[Row, str]:
-    sql = "SELECT field, parent, found, suggestions FROM unknown WHERE loader = ? AND catalogs = ?"
-    return {row[:3]: row[3] for row in records.all(sql, loader, version)}
+def all_alerts(settings: Settings) -> Iterator[RaisedAlert]:
+    sql = f"{_ALERTS} WHERE alerts.rowid > ? ORDER BY 1 LIMIT ?"
+    return map(RaisedAlert._make, _in_parts(settings, sql))
 
 
-def replace_unknown(records: Records, loader: str, rows: Iterable[Row]) -> None:
-    columns = "loader, field, parent, found, count, suggestions, depth, refused, catalogs"
-    with records.transaction():
-        records.run("DELETE FROM unknown WHERE loader = ?", loader)
-        records.run_many(f"INSERT INTO unknown ({columns}) VALUES (?,?,?,?,?,?,?,?,?)", rows)
+def alerts_to_mail(settings: Settings) -> list[RaisedAlert]:
+    return list(map(RaisedAlert._make, query(settings, f"{_ALERTS} WHERE to_mail ORDER BY 1")))
+
+
+def latest_alerts(settings: Settings, loader: str, most: int) -> list[RaisedAlert]:
+    sql = f"{_ALERTS} WHERE loader = ? ORDER BY 1 DESC LIMIT ?"
+    return list(map(RaisedAlert._make, query(settings, sql, loader, most)))
+
+
+def medians(settings: Settings, selection: Selection) -> list[Median]:
+    """Of one category, or of all together."""
+    sql = f"{_MEDIANS} AND category IS ?2 AND day BETWEEN ?3 AND ?4"
+    return list(map(Median._make, query(settings, sql, *selection)))
+
+
+def medians_on(settings: Settings, loader: str, day: str) -> list[Median]:
+    """Of each category, and of all together, the largest first."""
+    sql = f"{_MEDIANS} AND day = ?2 ORDER BY count DESC, category, currency"
+    return list(map(Median._make, query(settings, sql, loader, day)))
+
+
+def largest_cuts(
+    settings: Settings, selection: Selection, price: str, currency: str, most: int
+) -> list[Cut]:
+    """By their share of the old price. One that came with another `currency` is no cut."""
+    sql = """SELECT day, url, prices.category, currency, old + 0 AS was, new + 0 AS now
+        FROM changes AS cut CROSS JOIN items ON id = cut.item
+        CROSS JOIN prices ON prices.item = id AND since <= day AND (until IS NULL OR day < until)
+        WHERE day BETWEEN ?3 AND ?4 AND field = ?5 AND 0 < now AND now < was AND loader = ?1
+        AND (?2 IS NULL OR prices.category = ?2) AND NOT EXISTS (
+            SELECT 1 FROM changes WHERE item = cut.item AND day = cut.day AND field = ?6
+        ) ORDER BY 1.0 * now / was, day DESC LIMIT ?7"""
+    return list(map(Cut._make, query(settings, sql, *selection, price, currency, most)))
+
+
+def days_listed(settings: Settings, selection: Selection) -> list[Row]:
+    """Category, whole days from first to last sighting, whether gone, and how many such records.
+
+    They are those that went on the selected days, and those that are active now.
+    """
+    sql = """SELECT category, CAST(round((last_seen - first_seen) / 86400) AS INTEGER),
+        gone_at NOT NULL, count(*) FROM items
+        WHERE loader = ?1 AND category NOT NULL AND (?2 IS NULL OR category = ?2)
+        AND (gone_at IS NULL OR date(gone_at, 'unixepoch', 'localtime') BETWEEN ?3 AND ?4)
+        GROUP BY 1, 2, 3"""
+    return query(settings, sql, *selection)
+
+
+def _in_parts(settings: Settings, sql: str) -> Iterator[Row]:
+    """`sql` takes the last row's first column, and a limit."""
+    last = 0
+    while rows := query(settings, sql, last, ROWS_AT_ONCE):
+        yield from rows
+        last = rows[-1][0]

@@ -1,17 +1,15 @@
-"""The items: when they were listed, and what their pages said."""
+"""The items: when they were listed, and what their cards and pages said."""
 
 import json
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from sitetext.base.clock import DAY
+from sitetext.base.database import scratch_database
 from sitetext.loaders.db.schema import Records, day_of
-from sitetext.loaders.settings.declared import Loader
+from sitetext.loaders.values import Found, to_json
 
 BATCH_ROWS = 500
-_ADD_DAY = "INSERT OR IGNORE INTO days (loader, day) VALUES (?, ?)"
-_ADD_START = "INSERT OR IGNORE INTO starts (loader, request) VALUES (?, ?)"
 _ADD_PERIOD = "INSERT INTO spells (item, since, category) VALUES (?, ?, ?)"
 
 
@@ -20,12 +18,15 @@ class Item(NamedTuple):
 
     id: int
     url: str
+    request: str | None
     first_seen: float
     last_seen: float
+    seen_in: float
     gone_at: float | None
     found: str | None
-    found_before: str | None
     lacks: str | None
+    card: str | None
+    card_version: str | None
     parser_version: str | None
     page: int | None
     page_digest: str | None
@@ -33,10 +34,54 @@ class Item(NamedTuple):
     tried_at: float | None
     failures: int
     problem: str | None
+    is_stale: bool
+    is_sold: bool
+    is_edited: bool
     category: str | None
+    matched_by: str | None
+    history_from: str | None
+    by_decision: bool | None
+    alerts: str | None
 
 
-_SELECT = f"SELECT {', '.join(Item._fields).replace('parser_version', 'rules')} FROM items"
+class Link(NamedTuple):
+    """What leads to an item: its URL, and as JSON the rest of its request, if there is any."""
+
+    url: str
+    request: str | None = None
+
+
+class Sighting(NamedTuple):
+    """An item's link on a listing page."""
+
+    link: Link
+    card: str | None  # JSON
+    at: float  # when the server gave the page, which for a resumed pass is not now
+
+
+def _columns(names: Iterable[str], after: str = "") -> str:
+    return ", ".join(("rules" if name == "parser_version" else name) + after for name in names)
+
+
+_SELECT = f"SELECT {_columns(Item._fields)} FROM items"
+
+
+class Sightings:
+    """Those of one pass. They wait here, as identities are told from all of the links together."""
+
+    def __init__(self) -> None:
+        self._db = scratch_database("CREATE TABLE seen (url, request, card, at)")
+
+    def close(self) -> None:
+        self._db.close()
+
+    def add(self, sightings: Iterable[Sighting]) -> None:
+        rows = ((*link, card, at) for link, card, at in sightings)
+        self._db.executemany("INSERT INTO seen (url, request, card, at) VALUES (?, ?, ?, ?)", rows)
+
+    def __iter__(self) -> Iterator[Sighting]:
+        rows = self._db.execute("SELECT url, request, card, at FROM seen ORDER BY rowid")
+        return (Sighting(Link(url, request), card, at) for url, request, card, at in rows)
 
 
 class Items:
@@ -46,20 +91,99 @@ class Items:
         self.records, self.loader, self.attempt = records, loader, attempt
 
     def get(self, item: int) -> Item:
-        return Item(*self.records.all(f"{_SELECT} WHERE id = ?", item)[0])
+        return Item._make(self.records.all(f"{_SELECT} WHERE id = ?", item)[0])
+
+    def find(self, key: str) -> Item | None:
+        """Of twins, which an earlier rule of identity took for two, the one that stands."""
+        order = "gone_at IS NOT NULL, found IS NULL, last_seen DESC, id"
+        sql = f"{_SELECT} WHERE loader = ? AND key = ? ORDER BY {order} LIMIT 1"
+        row = self.records.one(sql, self.loader, key)
+        return Item._make(row) if row else None
 
     def update(self, item: int, **columns: object) -> None:
-        names = ", ".join(f"{name} = ?" for name in columns).replace("parser_version", "rules")
-        self.records.run(f"UPDATE items SET {names} WHERE id = ?", *columns.values(), item)
+        sql = f"UPDATE items SET {_columns(columns, ' = ?')} WHERE id = ?"
+        self.records.run(sql, *columns.values(), item)
+
+    def add(self, key: str, link: Link, at: float) -> int:
+        item = self.records.insert(
+            "INSERT INTO items (loader, key, url, request, first_seen, last_seen, seen_in)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?)",
+            *(self.loader, key, *link, at, at, self.attempt),
+        )
+        self.records.run(_ADD_PERIOD, item, day_of(at), None)
+        return item
+
+    def relink(self, item: int, link: Link) -> None:
+        """Unless a twin has that URL."""
+        sql = "UPDATE OR IGNORE items SET url = ?, request = ? WHERE id = ?"
+        self.records.run(sql, *link, item)
+
+    def rekey(self, key_of: Callable[[Link], str]) -> None:
+        """Twins are not merged, so a slip in `item_id` can be mended: all but one of them go."""
+        for batch in self._batches("1"):
+            keys = [(key_of(Link(item.url, item.request)), item.id) for item in batch]
+            self.records.run_many("UPDATE items SET key = ? WHERE id = ?", keys)
+        active = "FROM items WHERE loader = ? AND gone_at IS NULL"
+        sql = f"SELECT key {active} GROUP BY key HAVING count(*) > 1"
+        for (key,) in self.records.all(sql, self.loader):
+            if kept := self.find(key):
+                self._end(time.time(), "key = ? AND id != ?", key, kept.id)
+
+    def bring_back(self, item: Item, day: str) -> None:
+        """An item that is back on the day it went has never been away."""
+        self.update(item.id, gone_at=None, is_sold=None, matched_by=None)
+        last, until = self.records.all(
+            "SELECT rowid, until FROM spells WHERE item = ? ORDER BY rowid DESC LIMIT 1", item.id
+        )[0]
+        if day <= until:
+            self.records.run("UPDATE spells SET until = NULL WHERE rowid = ?", last)
+        else:
+            self.records.run(_ADD_PERIOD, item.id, day, item.category)
+
+    def expire(self, seen_before: float, at: float) -> None:
+        self._end(at, "seen_in != ? AND last_seen < ?", self.attempt, seen_before)
+
+    def sell(self, item: int, at: float) -> None:
+        self._end(at, "id = ?", item)
+        self.update(item, is_sold=True)
+
+    def add_changes(self, item: int, at: float, old: Found, new: Found) -> None:
+        if names := [name for name in new if name in old and old[name] != new[name]]:
+            day = self.records.last_day(self.loader)
+            self.records.run_many(
+                "INSERT INTO changes (item, at, day, field, old, new) VALUES (?, ?, ?, ?, ?, ?)",
+                [(item, at, day, name, to_json(old[name]), to_json(new[name])) for name in names],
+            )
+            self.update(item, is_edited=True)
+
+    def add_day(self, day: str, is_complete: bool) -> None:
+        add = "INSERT OR IGNORE INTO days (loader, day, is_complete) VALUES (?, ?, 0)"
+        self.records.run(add, self.loader, day)
+        mark = "UPDATE days SET is_complete = 1 WHERE loader = ? AND day = ? AND ?"
+        self.records.run(mark, self.loader, day, is_complete)
+
+    def start_had_links(self, start: str) -> bool:
+        sql = "SELECT 1 FROM starts WHERE loader = ? AND request = ?"
+        return bool(self.records.one(sql, self.loader, start))
+
+    def note_start(self, start: str) -> None:
+        sql = "INSERT OR IGNORE INTO starts (loader, request) VALUES (?, ?)"
+        self.records.run(sql, self.loader, start)
+
+    def earlier_links(self) -> Iterator[Link]:
+        """Those of the last pass that saw any."""
+        last = "(SELECT max(seen_in) FROM items WHERE loader = ?1)"
+        for batch in self._batches(f"seen_in = {last}"):
+            yield from (Link(item.url, item.request) for item in batch)
 
     def outdated(self, parser_version: str) -> Iterator[list[Item]]:
         return self._batches("page IS NOT NULL AND rules != ?", parser_version)
 
-    def untried(self) -> Iterator[list[Item]]:
-        untried = "gone_at IS NULL AND NOT coalesce(tried_at BETWEEN ? AND ?, 0)"
-        return self._batches(untried, self.attempt, time.time())
+    def listed_and_untried(self) -> Iterator[list[Item]]:
+        untried = "seen_in = ? AND NOT coalesce(tried_at BETWEEN ? AND ?, 0)"
+        return self._batches(untried, self.attempt, self.attempt, time.time())
 
-    def to_match(self, inputs: str) -> Iterator[list[Item]]:
+    def to_index(self, inputs: str) -> Iterator[list[Item]]:
         """An item that is gone is matched again only when `inputs`, a fingerprint, changes."""
         wanted = "found IS NOT NULL AND (gone_at IS NULL OR matched_by IS NOT ?)"
         return self._batches(wanted, inputs)
@@ -67,8 +191,15 @@ class Items:
     def count_active(self) -> int:
         return self._count("gone_at IS NULL")
 
+    def count_unseen(self) -> int:
+        """Active, and missed by this attempt's pass."""
+        return self._count("gone_at IS NULL AND seen_in != ?", self.attempt)
+
     def count_tried(self) -> int:
         return self._count("tried_at >= ?", self.attempt)
+
+    def count_fetched(self) -> int:
+        return self._count("tried_at >= ? AND problem IS NULL AND gone_at IS NULL", self.attempt)
 
     def count_read(self) -> int:
         return self._count("rules IS NOT NULL")
@@ -82,85 +213,26 @@ class Items:
         rows = self.records.all(f"SELECT lacks, url {read} AND lacks NOT NULL", self.loader, since)
         return total, [(json.loads(lacks), url) for lacks, url in rows]
 
+    def _end(self, at: float, condition: str, *values: object) -> None:
+        going = f"loader = ? AND gone_at IS NULL AND {condition}"
+        with self.records.transaction():
+            self.records.run(
+                "UPDATE spells SET until = max(since, ?)"
+                f" WHERE until IS NULL AND item IN (SELECT id FROM items WHERE {going})",
+                *(self.records.last_day(self.loader), self.loader, *values),
+            )
+            sql = f"UPDATE items SET gone_at = ?, matched_by = NULL WHERE {going}"
+            self.records.run(sql, at, self.loader, *values)
+
     def _count(self, condition: str, *values: object) -> int:
-        query = f"SELECT count(*) FROM items WHERE loader = ? AND {condition}"
-        return int(self.records.value(query, self.loader, *values))
+        sql = f"SELECT count(*) FROM items WHERE loader = ? AND {condition}"
+        return int(self.records.value(sql, self.loader, *values))
 
     def _batches(self, condition: str, *values: object) -> Iterator[list[Item]]:
         """In the order of first sighting. Items may be changed between batches."""
-        query = f"SELECT id FROM items WHERE loader = ? AND {condition} ORDER BY id"
-        ids = self.records.all(query, self.loader, *values)
+        sql = f"SELECT id FROM items WHERE loader = ? AND {condition} ORDER BY id"
+        ids = self.records.all(sql, self.loader, *values)
         for start in range(0, len(ids), BATCH_ROWS):
             batch = ", ".join(str(item) for (item,) in ids[start : start + BATCH_ROWS])
-            yield [
-                Item(*r) for r in self.records.all(f"{_SELECT} WHERE id IN ({batch}) ORDER BY id")
-            ]
-
-
-class Sightings:
-    """One pass over a loader's listings. Going over the same pages again changes nothing."""
-
-    def __init__(self, records: Records, loader: Loader, attempt: float) -> None:
-        self._records, self._loader, self._attempt = records, loader, attempt
-        self._moments: list[float] = []
-
-    def add_page(self, urls: Iterable[str], at: float) -> None:
-        """`at` is when the server gave the page, which for a resumed pass is not now."""
-        self._moments.append(at)
-        records = self._records
-        with records.transaction():
-            records.run(_ADD_DAY, self._loader.name, day_of(at))
-            for url in urls:
-                self._sight(url, at)
-
-    def had_links(self, start: str) -> bool:
-        query = "SELECT 1 FROM starts WHERE loader = ? AND request = ?"
-        return bool(self._records.one(query, self._loader.name, start))
-
-    def note_links(self, start: str) -> None:
-        self._records.run(_ADD_START, self._loader.name, start)
-
-    def expire(self) -> None:
-        """For a complete pass only."""
-        began, ended = min(self._moments), max(self._moments)
-        allowed = self._loader.expire_days * DAY
-        missing = "loader = ? AND gone_at IS NULL AND seen_in != ? AND (? OR last_seen < ?)"
-        values = (self._loader.name, self._attempt, not allowed, began - allowed)
-        with self._records.transaction():
-            self._records.run(
-                "UPDATE spells SET until = max(since, ?)"
-                f" WHERE until IS NULL AND item IN (SELECT id FROM items WHERE {missing})",
-                day_of(ended),
-                *values,
-            )
-            self._records.run(f"UPDATE items SET gone_at = ? WHERE {missing}", ended, *values)
-
-    def _sight(self, url: str, at: float) -> None:
-        records, name = self._records, self._loader.name
-        query = "SELECT id, gone_at, category FROM items WHERE loader = ? AND url = ?"
-        if known := records.one(query, name, url):
-            item, gone_at, category = known
-            records.run(
-                "UPDATE items SET last_seen = max(last_seen, ?), seen_in = ? WHERE id = ?",
-                *(at, self._attempt, item),
-            )
-            if gone_at is not None:
-                self._bring_back(item, category, day_of(at))
-            return
-        item = records.insert(
-            "INSERT INTO items (loader, url, first_seen, last_seen, seen_in) VALUES (?,?,?,?,?)",
-            *(name, url, at, at, self._attempt),
-        )
-        records.run(_ADD_PERIOD, item, day_of(at), None)
-
-    def _bring_back(self, item: int, category: str | None, day: str) -> None:
-        """An item that is back on the day it went has never been away."""
-        records = self._records
-        records.run("UPDATE items SET gone_at = NULL, matched_by = NULL WHERE id = ?", item)
-        last, until = records.all(
-            "SELECT rowid, until FROM spells WHERE item = ? ORDER BY rowid DESC LIMIT 1", item
-        )[0]
-        if day <= until:
-            records.run("UPDATE spells SET until = NULL WHERE rowid = ?", last)
-        else:
-            records.run(_ADD_PERIOD, item, day, category)
+            rows = self.records.all(f"{_SELECT} WHERE id IN ({batch}) ORDER BY id")
+            yield list(map(Item._make, rows))

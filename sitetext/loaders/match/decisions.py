@@ -2,6 +2,7 @@
 
 import csv
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,14 +11,17 @@ from pathlib import Path
 
 import portalocker
 
+from sitetext.base.digest import fingerprint
 from sitetext.base.files import replacing, sync_folder
 from sitetext.base.spreadsheet import FORMULA_STARTS
 from sitetext.loaders.match.catalog import Catalog, catalog_for
-from sitetext.loaders.match.tables import Table, TableError, key_of, read_table, tidy
+from sitetext.loaders.match.suggest import Suggester
+from sitetext.loaders.match.tables import Table, TableError, read_table
 from sitetext.loaders.settings.declared import LOCK, MATCHES, PENDING, place
+from sitetext.loaders.values import key_of, tidy
 from sitetext.settings.declared import Settings
 
-REJECT = "-"
+REJECT, EVERY_LOADER = "-", "*"
 COLUMNS = ("loader", "field", "parent", "found", "match")
 PENDING_COLUMNS = ("loader", "field", "parent", "found", "count", "suggestions", "match")
 LOCK_SECONDS = 10
@@ -57,17 +61,54 @@ class Decision:
 
     def checked(self, catalogs: Sequence[Catalog]) -> str:
         """The match as the catalogue spells it. Raises ValueError with the cause."""
-        if not (found := catalog_for(self.field, catalogs)):
+        holders = [found for catalog in catalogs if (found := catalog_for(self.field, [catalog]))]
+        if not holders:
             raise ValueError(f"no catalogue of loader {self.loader} has the field {self.field!r}")
-        catalog, field = found
         if not self.found:
             raise ValueError("found is empty")
         if self.match == REJECT:
             return REJECT
-        if value := catalog.find(field, self.parent, self.match):
-            return value
+        for catalog, field in holders:
+            if value := catalog.find(field, self.parent, self.match):
+                return value
         under = f" under {self.parent!r}" if self.parent else ""
         raise ValueError(f"the match {self.match!r} is not a {field}{under} in {catalog.files}")
+
+
+class Decisions:
+    """All decisions. Of two `rows` on one value, the later stands."""
+
+    def __init__(self, rows: Sequence[Decision]) -> None:
+        self.rows = rows
+        self.standing: dict[Key, Decision] = {}
+        for decision in rows:
+            self.standing.pop(decision.key, None)  # so that they stay in the order of their rows
+            self.standing[decision.key] = decision
+
+    def on(self, value: Key) -> Decision | None:
+        """The loader's own, or else the one for every loader."""
+        return self.standing.get(value) or self.standing.get((EVERY_LOADER, *value[1:]))
+
+    def version(self, loader: str) -> str:
+        """A fingerprint of those that hold for a loader."""
+        owners = (key_of(loader), EVERY_LOADER)
+        return fingerprint(sorted((k, d.match) for k, d in self.standing.items() if k[0] in owners))
+
+    def learnt(self, catalog: Catalog, field: str, parent: str) -> dict[str, str]:
+        """The other names that any loader's decisions give to the values under `parent`."""
+        siblings = self._by_place.get((_cell_key(field), _cell_key(parent)), ())
+        return {d.found: value for d in siblings if (value := catalog.find(field, parent, d.match))}
+
+    def suggester(self, catalog: Catalog, field: str, parent: str) -> Suggester:
+        values = catalog.children(field, parent).values()
+        return Suggester(values, self.learnt(catalog, field, parent))
+
+    @cached_property
+    def _by_place(self) -> dict[Key, list[Decision]]:
+        places = defaultdict(list)
+        for key, decision in self.standing.items():
+            places[key[1:3]].append(decision)
+        return places
 
 
 class Sheet:
@@ -88,7 +129,7 @@ class Sheet:
     def decisions(self) -> list[Decision]:
         found = []
         for number, row in self.table.body():
-            if match := plain(self._match_in(number, row)):
+            if match := plain(row[self._match_at(number, row)]):
                 loader, field, parent, value = (plain(row[at]) for at in self.positions[:4])
                 match = REJECT if match in "–—−" else match  # a spreadsheet lengthens dashes
                 if (loader.lower(), match.lower()) != ("loader", "match"):  # a pasted header
@@ -96,27 +137,43 @@ class Sheet:
                     found.append(Decision(loader, field, parent, value, match, name, number))
         return found
 
+    def has_notes(self, number: int) -> bool:
+        """Whether a row holds more than a decision."""
+        row = self.table.rows[number - 1]
+        return any(cell.strip() for at, cell in enumerate(row) if at not in self.positions)
+
+    def take_back(self, values: Sequence[Key]) -> bool:
+        """Removes the decisions on `values`, if any. A row with notes loses only its match."""
+        numbers = [decision.row for decision in self.decisions() if decision.key in values]
+        for number in reversed(numbers):
+            row = self.table.rows[number - 1]
+            if self.has_notes(number):
+                row[self._match_at(number, row)] = ""
+            else:
+                del self.table.rows[number - 1]
+        return bool(numbers)
+
     def save(self) -> None:
         write_cells(self.table.path, self.table.rows, self.table.separator)
 
-    def _match_in(self, number: int, row: list[str]) -> str:
+    def _match_at(self, number: int, row: list[str]) -> int:
         """A row pasted from pending.csv has its count where a short header has the match."""
         if tuple(self.titles[:5]) == COLUMNS and len(row) >= len(PENDING_COLUMNS):
             is_wider = not any(self.titles[5:]) and (len(self.titles) == 5 or "".join(row[5:]))
             if is_wider and (row[4].strip().isdigit() or key_of(row[4]) == "count"):
-                return row[6]
+                return 6
         is_unsplit = not "".join(row[1:]).strip() and max(map(row[0].count, ",;\t")) >= 4
         if is_unsplit or "".join(row[len(self.titles) :]).strip():
             raise TableError(
                 f"{self.table.path}, row {number}: its cells do not fit the header. Part them with"
                 f" {self.table.separator!r}, and put a value that holds one in quotation marks."
             )
-        return row[self.positions[-1]]
+        return self.positions[-1]
 
 
-def read_decisions(settings: Settings) -> list[Decision]:
-    """Of two decisions on one value, the one later in this list stands. Raises TableError."""
-    return [*Sheet(settings, PENDING).decisions(), *Sheet(settings, MATCHES).decisions()]
+def read_decisions(settings: Settings) -> Decisions:
+    """matches.csv overrules pending.csv. Raises TableError."""
+    return Decisions([*Sheet(settings, PENDING).decisions(), *Sheet(settings, MATCHES).decisions()])
 
 
 def write_cells(path: Path, rows: Sequence[Sequence[object]], separator: str = ",") -> None:

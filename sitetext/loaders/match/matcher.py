@@ -1,17 +1,19 @@
 """Settles an item's found values against the catalogues and the moderator's decisions."""
 
-import json
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from sitetext.base.database import Row
 from sitetext.jobs.job import JobError
+from sitetext.loaders.db.unknown import UnknownRow
 from sitetext.loaders.match.catalog import Catalog, parent_of
-from sitetext.loaders.match.decisions import REJECT, Decision, Key, value_key
-from sitetext.loaders.match.tables import key_of
+from sitetext.loaders.match.decisions import REJECT, Decisions, Key, value_key
 from sitetext.loaders.settings.declared import Loader
 from sitetext.loaders.settings.load import no_such_field
+from sitetext.loaders.values import Found, as_words, from_json, key_of, to_json
 
 
 class Unknown(NamedTuple):
@@ -28,34 +30,24 @@ class Unknown(NamedTuple):
 class Settled:
     """An item's values as the catalogues spell them, and those that they lack."""
 
-    values: dict[str, object]
+    values: Found
     unknown: list[Unknown] = field(default_factory=list)
     is_held: bool = False
     is_rejected: bool = False
 
 
-def as_words(value: object) -> str:
-    """A field's value as one text."""
-    if isinstance(value, list):
-        return ", ".join(map(as_words, value))
-    if value is None or isinstance(value, str):
-        return value or ""
-    return json.dumps(value, ensure_ascii=False)
-
-
 class Matcher:
     """Settles one loader's found values."""
 
-    def __init__(
-        self, loader: Loader, catalogs: Sequence[Catalog], decisions: Iterable[Decision]
-    ) -> None:
+    def __init__(self, loader: Loader, catalogs: Sequence[Catalog], decisions: Decisions) -> None:
         self._loader, self._catalogs = loader, catalogs
-        self._matches: dict[Key, str] = {decision.key: decision.match for decision in decisions}
+        self._decisions = decisions
+        self._levels = [name for catalog in catalogs for name in catalog.levels]
         self.columns = [rule.name for rule in loader.fields]
         self.columns += [name for catalog in catalogs for name in catalog.columns]
         self.category = self._category_column()
 
-    def settle(self, found: dict[str, object]) -> Settled:
+    def settle(self, found: Found) -> Settled:
         settled = Settled({name: found.get(name) for name in self.columns})
         for catalog in self._catalogs:
             self._settle_path(catalog, settled)
@@ -69,6 +61,21 @@ class Matcher:
         if settled.is_held or settled.is_rejected:
             return None
         return as_words(settled.values[self.category]) if self.category else ""
+
+    def unmatched(self, found: Found) -> str:
+        """All that count_unknown() needs to know of an item."""
+        return to_json({name: found.get(name) for name in self._levels})
+
+    def count_unknown(self, unmatched: Iterable[Row]) -> list[UnknownRow]:
+        """From each text that unmatched() gave, with its number of items."""
+        first: dict[Key, Unknown] = {}
+        counts: Counter[Key] = Counter()
+        for found, count in unmatched:
+            for unknown in self.settle(from_json(found)).unknown:
+                key = value_key(self._loader.name, *unknown[:3])
+                first.setdefault(key, unknown)
+                counts[key] += count
+        return [UnknownRow(*unknown, counts[key]) for key, unknown in first.items()]
 
     def _settle_path(self, catalog: Catalog, settled: Settled) -> None:
         path: list[str] = []
@@ -88,7 +95,10 @@ class Matcher:
         name, parent = catalog.levels[len(path)], parent_of(path)
         if value := catalog.find(name, parent, text):
             return value
-        match = self._matches.get(value_key(self._loader.name, name, parent, text))
+        decision = self._decisions.on(value_key(self._loader.name, name, parent, text))
+        match = decision.match if decision else None
+        if not match and (value := catalog.find_loosely(name, parent, text)):
+            return value
         if match == REJECT:
             settled.is_rejected = True
         else:
@@ -99,6 +109,7 @@ class Matcher:
         return value
 
     def _category_column(self) -> str | None:
+        """The column that the daily index counts by. Raises JobError."""
         if not (wanted := self._loader.category):
             return None
         for name in self.columns:

@@ -1,50 +1,40 @@
-"""What a moderator sees and does. A decision takes effect on the next run.
+"""What a moderator does: search a catalogue, decide, undo, and add a value to a catalogue.
 
-Nothing here waits for a run. Any function may raise TableError, whose message is for the user,
-when a catalogue, matches.csv or pending.csv cannot be used; a damaged records.sqlite raises
-database.Damaged.
+Nothing here waits for a run. A ValueError has a message for the user, and nothing is written.
+Any function may raise TableError, likewise for the user, when a catalogue, matches.csv or
+pending.csv cannot be used; a damaged records.sqlite raises database.Damaged.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from sitetext.base.spreadsheet import as_text
-from sitetext.loaders.db import history
-from sitetext.loaders.match import decisions as sheets
-from sitetext.loaders.match.catalog import Catalog, catalog_for, load_catalogs
-from sitetext.loaders.match.decisions import Decision, Key, Sheet, plain, value_key
-from sitetext.loaders.match.tables import key_of
-from sitetext.loaders.settings.declared import MATCHES, PENDING
-from sitetext.loaders.settings.load import configured_names, read_loaders
+from sitetext.loaders.db import unknown
+from sitetext.loaders.match.catalog import Catalog, add_value, catalog_for, load_catalogs
+from sitetext.loaders.match.decisions import (
+    EVERY_LOADER,
+    REJECT,
+    Decision,
+    Decisions,
+    Key,
+    Sheet,
+    plain,
+    read_decisions,
+    sheets_locked,
+    value_key,
+)
+from sitetext.loaders.match.matcher import Matcher
+from sitetext.loaders.match.pending import Pending, pending_values, with_suggestions
+from sitetext.loaders.settings.declared import MATCHES, PENDING, Loader
+from sitetext.loaders.settings.load import read_loaders
+from sitetext.loaders.values import key_of
 from sitetext.settings.declared import Settings
 
-
-class Pending(NamedTuple):
-    """A value that waits for a decision."""
-
-    loader: str
-    field: str
-    parent: str  # the settled path, joined by " / "; "" at the top
-    found: str
-    records: int  # how many it holds back: the column "count" of pending.csv
-    suggestions: list[str]  # best first; may be empty
+__all__ = ["Pending", "pending_values", "with_suggestions"]
 
 
-def undecided(settings: Settings, made: list[Decision]) -> list[Pending]:
-    """The values that wait for a decision: parents first, then the most frequent first.
-
-    A value leaves the list as soon as it is decided, and is back as soon as that is undone. Its
-    children join the list with the next run.
-    """
-    matches = {decision.key: decision.match for decision in made}
-    names = set(configured_names(settings))
-    return [
-        Pending(loader, field, parent, found, count, hints.split("\n") if hints else [])
-        for loader, field, parent, found, count, hints, refused in history.unknown_values(settings)
-        if loader in names
-        # A match that the last run did not find in the catalogue has decided nothing.
-        and (not matches or matches.get(value_key(loader, field, parent, found)) in (None, refused))
-    ]
+class StalePage(ValueError):
+    """Someone has decided otherwise since the moderator's page was made."""
 
 
 def choices(settings: Settings, loader: str, field: str, parent: str) -> list[str]:
@@ -55,65 +45,166 @@ def choices(settings: Settings, loader: str, field: str, parent: str) -> list[st
     return sorted(catalog.children(name, parent).values(), key=str.casefold)
 
 
+def search(
+    settings: Settings, loader: str, field: str, parent: str, text: str, limit: int = 20
+) -> list[str]:
+    """The choices that fit a text in any script, best first. With no text, the first ones."""
+    if not text.strip():
+        return choices(settings, loader, field, parent)[:limit]
+    if not (found := catalog_for(field, _catalogs(settings, loader))):
+        return []
+    catalog, name = found
+    return read_decisions(settings).suggester(catalog, name, parent).search(text, limit)
+
+
 def decisions(settings: Settings) -> list[Decision]:
     """The decision that stands for each value, from both files, the latest first."""
-    standing: dict[Key, Decision] = {}
-    for decision in reversed(sheets.read_decisions(settings)):
-        standing.setdefault(decision.key, decision)
-    return list(standing.values())
+    return list(reversed(read_decisions(settings).standing.values()))
 
 
 def decide(
-    settings: Settings, loader: str, field: str, parent: str, found: str, match: str
+    settings: Settings,
+    loader: str,
+    field: str,
+    parent: str,
+    found: str,
+    match: str,
+    *,
+    for_all: bool = False,
+    shown: str = "",
 ) -> Decision:
-    """Writes a decision to matches.csv, in place of any earlier one on that value.
+    """Writes a decision to matches.csv, for this loader or, with `for_all`, for every one.
 
     `match` is a catalogue value under `parent`, case and spacing aside, or "-" to reject `found`.
-    Anything else raises ValueError with a message for the user, and nothing is written.
+    `shown` is the match that the moderator saw, if any: only that one may be replaced.
     """
-    decision = Decision(plain(loader), plain(field), plain(parent), plain(found), plain(match))
+    decision = _typed(loader, field, parent, found, match)
     decision = replace(decision, match=decision.checked(_catalogs(settings, loader)))
-    cells = (decision.loader, decision.field, decision.parent, decision.found, decision.match)
-    with sheets.sheets_locked(settings):
+    with sheets_locked(settings):
+        _check_fresh(read_decisions(settings).on(decision.key), shown, decision.match)
+        return _file(settings, decision, for_all)
+
+
+def add_to_catalog(
+    settings: Settings,
+    loader: str,
+    field: str,
+    parent: str,
+    found: str,
+    value: str,
+    *,
+    for_all: bool = False,
+    shown: str = "",
+) -> Decision:
+    """Appends `value` under `parent`, and decides that `found` is that value."""
+    decision = _typed(loader, field, parent, found, value)
+    with sheets_locked(settings):
+        _check_fresh(read_decisions(settings).on(decision.key), shown, decision.match)
+        catalogs = _catalogs(settings, loader)
+        replace(decision, match=REJECT).checked(catalogs)  # all but the match
+        if held_by := catalog_for(decision.field, catalogs):
+            add_value(*held_by, decision.parent, decision.match, settings.csv_encoding)
+        if key_of(decision.found) == key_of(decision.match) and not shown:
+            return decision  # it matches by itself now
+        return _file(settings, decision, for_all)
+
+
+def undo(
+    settings: Settings,
+    loader: str,
+    field: str,
+    parent: str,
+    found: str,
+    *,
+    shown: str | None = None,
+) -> list[Decision]:
+    """Takes back a decision, and those on children that only it led to. Gives all of them.
+
+    Nothing that was typed by hand is deleted: a row with notes keeps all but its match, and a
+    child's decision with notes, or one in pending.csv, is left alone.
+    """
+    key = value_key(loader, field, parent, found)
+    with sheets_locked(settings):
+        before = read_decisions(settings)
+        if not (undone := before.standing.get(key)):
+            return []
+        if shown is not None:
+            _check_fresh(undone, shown)
+        after = Decisions([decision for decision in before.rows if decision.key != key])
         sheet, pending = Sheet(settings, MATCHES), Sheet(settings, PENDING)
-        earlier = _take_rows(sheet, decision.key)
-        width = len(sheet.titles)
-        row = [*(earlier[-1] if earlier else ()), *[""] * width][:width]  # with its notes
-        for position, cell in zip(sheet.positions, cells, strict=True):
-            row[position] = str(as_text(cell))
-        sheet.table.rows.append(row)
-        sheet.save()
-        _clear_typed(pending, decision.key)
+        children = [
+            child
+            for child in _orphans(settings, undone, before, after)
+            if child.file == MATCHES and not sheet.has_notes(child.row)
+        ]
+        _save_without(pending, [key])
+        _save_without(sheet, [key, *(child.key for child in children)])
+    return [undone, *children]
+
+
+def _typed(*cells: str) -> Decision:
+    loader, field, parent, found, match = map(plain, cells)
+    return Decision(loader, field, parent, found, match)
+
+
+def _check_fresh(standing: Decision | None, *expected: str) -> None:
+    if standing and key_of(standing.match) not in (key_of(plain(match)) for match in expected):
+        how = "rejected" if standing.match == REJECT else f"matched to {standing.match!r}"
+        raise StalePage(
+            f"{standing.found!r} has been {how} since this page was made ({standing.file}, row"
+            f" {standing.row}). Reload the page, and undo that first if it is wrong"
+        )
+
+
+def _file(settings: Settings, own: Decision, for_all: bool) -> Decision:
+    """The caller holds the lock. An earlier row on the value passes its notes on."""
+    decision = replace(own, loader=EVERY_LOADER) if for_all else own
+    sheet, pending = Sheet(settings, MATCHES), Sheet(settings, PENDING)
+    keys = [own.key, decision.key]
+    earlier = [row.row for row in sheet.decisions() if row.key in keys]
+    noted = next((number for number in reversed(earlier) if sheet.has_notes(number)), None)
+    width = len(sheet.titles)
+    row = [*(sheet.table.rows.pop(noted - 1) if noted else ()), *[""] * width][:width]
+    sheet.take_back(keys)
+    cells = (decision.loader, decision.field, decision.parent, decision.found, decision.match)
+    for position, cell in zip(sheet.positions, cells, strict=True):
+        row[position] = str(as_text(cell))
+    sheet.table.rows.append(row)
+    sheet.save()
+    _save_without(pending, keys)
     return replace(decision, row=len(sheet.table.rows))
 
 
-def undo(settings: Settings, loader: str, field: str, parent: str, found: str) -> bool:
-    """Takes back the decision on a value, in both files. False if there was none."""
-    key = value_key(loader, field, parent, found)
-    with sheets.sheets_locked(settings):
-        sheet, pending = Sheet(settings, MATCHES), Sheet(settings, PENDING)
-        was_typed = _clear_typed(pending, key)
-        if taken := _take_rows(sheet, key):
-            sheet.save()
-    return was_typed or bool(taken)
+def _save_without(sheet: Sheet, keys: Sequence[Key]) -> None:
+    if sheet.take_back(keys):
+        sheet.save()
 
 
-def _take_rows(sheet: Sheet, key: Key) -> list[list[str]]:
-    numbers = [decision.row for decision in sheet.decisions() if decision.key == key]
-    return [sheet.table.rows.pop(number - 1) for number in reversed(numbers)][::-1]
-
-
-def _clear_typed(pending: Sheet, key: Key) -> bool:
-    numbers = [decision.row for decision in pending.decisions() if decision.key == key]
-    for number in numbers:
-        pending.table.rows[number - 1][pending.positions[-1]] = ""
-    if numbers:
-        pending.save()
-    return bool(numbers)
+def _orphans(
+    settings: Settings, undone: Decision, before: Decisions, after: Decisions
+) -> list[Decision]:
+    """The decisions that some item needed before, and that none needs after."""
+    if undone.match == REJECT or not any(key_of(undone.match) in key[2] for key in after.standing):
+        return []
+    needed: list[set[Decision | None]] = [set(), set()]
+    for loader in read_loaders(settings)[0]:
+        catalogs = load_catalogs(loader, settings.csv_encoding)
+        unmatched = unknown.saved_unmatched(settings, loader.name)
+        for made, used in zip((before, after), needed, strict=True):
+            rows = Matcher(loader, catalogs, made).count_unknown(unmatched)
+            used.update(made.on(value_key(loader.name, *row[:3])) for row in rows)
+    lost = needed[0] - needed[1]
+    return [decision for decision in after.standing.values() if decision in lost]
 
 
 def _catalogs(settings: Settings, name: str) -> list[Catalog]:
-    loaders = [
-        loader for loader in read_loaders(settings)[0] if key_of(loader.name) == key_of(name)
+    return [
+        catalog
+        for loader in _loaders(settings, name)
+        for catalog in load_catalogs(loader, settings.csv_encoding)
     ]
-    return load_catalogs(loaders[0], settings.csv_encoding) if loaders else []
+
+
+def _loaders(settings: Settings, name: str) -> list[Loader]:
+    loaders = read_loaders(settings)[0]
+    return [loader for loader in loaders if key_of(name) in (EVERY_LOADER, key_of(loader.name))]

@@ -1,94 +1,150 @@
-"""Rewrites pending.csv around what the moderator typed into it, and checks the decisions."""
+"""The values that wait for a decision, with their suggestions."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cache, lru_cache
+from typing import NamedTuple
 
-from sitetext.base.spreadsheet import as_text
-from sitetext.loaders.db import history
-from sitetext.loaders.match import decisions as sheets
-from sitetext.loaders.match.catalog import Catalog, load_catalogs
-from sitetext.loaders.match.decisions import PENDING_COLUMNS, Decision, Key, Sheet, value_key
-from sitetext.loaders.match.moderation import undecided
-from sitetext.loaders.match.tables import TableError, key_of
-from sitetext.loaders.settings.declared import MATCHES, PENDING, Loader, place
-from sitetext.loaders.settings.load import configured_names
+from sitetext.base.digest import fingerprint
+from sitetext.loaders.db import unknown
+from sitetext.loaders.db.schema import Records
+from sitetext.loaders.db.unknown import UnknownRow
+from sitetext.loaders.match.catalog import Catalog, catalog_version, load_catalogs
+from sitetext.loaders.match.decisions import (
+    Decisions,
+    Key,
+    read_decisions,
+    value_key,
+)
+from sitetext.loaders.match.matcher import Matcher
+from sitetext.loaders.match.suggest import Suggester
+from sitetext.loaders.match.tables import TableError
+from sitetext.loaders.settings.declared import Loader
+from sitetext.loaders.settings.load import configured_names, read_loaders
 from sitetext.settings.declared import Settings
 
-BETWEEN_SUGGESTIONS = " | "
-MATCH_AT = PENDING_COLUMNS.index("match")
+
+class Pending(NamedTuple):
+    """A value that waits for a decision."""
+
+    loader: str
+    field: str
+    parent: str  # the settled path, joined by " / "; "" at the top
+    found: str
+    records: int  # how many it holds back, gone ones too: the column "count" of pending.csv
+    suggestions: list[str]  # best first; may be empty
+    is_strong: bool  # the first suggestion may be preselected
+    also_in: tuple[str, ...]  # the other loaders in which it waits
+    match: str  # a decision on it that the catalogue lacks, or ""
 
 
-def rewrite_pending(settings: Settings) -> int:
-    """Gives the number of values that wait. Raises TableError, and then writes nothing.
+class _Suggesting:
+    """Makes the suggestions of one loader's values."""
 
-    A typed row is the only copy of its decision, so it stays, below the waiting ones, until
-    matches.csv says the same. Columns that the moderator added stay too.
+    def __init__(self, catalogs: Sequence[Catalog], version: str, decisions: Decisions) -> None:
+        holder = {level: catalog for catalog in catalogs for level in catalog.levels}
+        self.suggester: Callable[[str, str], Suggester] = lru_cache(maxsize=8)(
+            lambda field, parent: decisions.suggester(holder[field], field, parent)
+        )
+        self.version: Callable[[str, str], str] = cache(
+            lambda field, parent: fingerprint(
+                version, decisions.learnt(holder[field], field, parent)
+            )
+        )
+
+
+def save_unknown(
+    records: Records,
+    loader: Loader,
+    catalogs: Sequence[Catalog],
+    version: str,
+    decisions: Decisions,
+    rest: Callable[[], None],
+) -> None:
+    """Suggestions are costly, so they are kept while what they were made from lasts.
+
+    `version` is that of the catalogues, and `rest` keeps to the CPU limit.
     """
-    with sheets.sheets_locked(settings):
-        sheet, filed = Sheet(settings, PENDING), Sheet(settings, MATCHES).decisions()
-        typed = sheet.decisions()
-        waiting = undecided(settings, typed + filed)
-        header, old = _old_rows(sheet, typed, filed)
-        rows = [header]
-        for loader, field, parent, found, count, hints in waiting:
-            cells = (loader, field, parent, found, count, BETWEEN_SUGGESTIONS.join(hints))
-            earlier = old.pop(value_key(loader, field, parent, found), [[""] * len(header)])
-            kept = [row for row in earlier if row[MATCH_AT]] or earlier[:1]
-            rows += [[*(str(as_text(cell)) for cell in cells), *row[MATCH_AT:]] for row in kept]
-        rows += [row for earlier in old.values() for row in earlier if row[MATCH_AT]]
-        if rows != sheet.table.rows:
-            sheets.write_cells(sheet.table.path, rows)
-    return len(waiting)
+    unmatched = unknown.count_unmatched(records, loader.name)
+    kept = {row[:3]: row for row in unknown.earlier_rows(records, loader.name)}
+    suggesting, rows = _Suggesting(catalogs, version, decisions), []
+    for row in sorted(Matcher(loader, catalogs, decisions).count_unknown(unmatched)):
+        made_from, old = suggesting.version(row.field, row.parent), kept.get(row[:3])
+        if old and old.catalogs == made_from:
+            row = UnknownRow(*row[:6], *old[6:])
+        elif _waits(loader.name, row, decisions):
+            values, is_strong = suggesting.suggester(row.field, row.parent).suggest(row.found)
+            row = UnknownRow(*row[:6], "\n".join(values), is_strong, made_from)
+            rest()
+        rows.append(row)
+    unknown.save(records, loader.name, unmatched, rows, version + decisions.version(loader.name))
 
 
-def _old_rows(
-    sheet: Sheet, typed: list[Decision], filed: list[Decision]
-) -> tuple[list[str], dict[Key, list[list[str]]]]:
-    """The new header, and the file's rows in the order of its columns."""
-    standing = {decision.key: key_of(decision.match) for decision in filed}
-    matches = {own.row: own.match for own in typed if standing.get(own.key) != key_of(own.match)}
-    titles = sheet.titles
-    usual = [titles.index(title) if title in titles else None for title in PENDING_COLUMNS[:-1]]
-    added = [at for at, title in enumerate(titles) if title and title not in PENDING_COLUMNS]
-    old: dict[Key, list[list[str]]] = defaultdict(list)
-    for number, row in sheet.table.body():
-        cells = ["" if at is None else row[at] for at in usual]
-        cells += [matches.get(number, ""), *(row[at] for at in added)]
-        # A spreadsheet may have dropped the apostrophes on saving.
-        old[value_key(*cells[:4])].append([str(as_text(cell)) for cell in cells])
-    return [*PENDING_COLUMNS, *(sheet.table.header[at] for at in added)], old
+def pending_values(settings: Settings, decisions: Decisions | None = None) -> list[Pending]:
+    """Parents first, then the most frequent first, by the decisions and catalogues of this moment.
+
+    A value that no run has seen waiting has no suggestions until with_suggestions() adds them.
+    """
+    decisions = decisions or read_decisions(settings)
+    loaders = {loader.name: loader for loader in read_loaders(settings)[0]}
+    waiting = [
+        (name, row)
+        for name in configured_names(settings)
+        for row in _unknown_now(settings, name, loaders.get(name), decisions)
+        if _waits(name, row, decisions)
+    ]
+    waiting.sort(key=lambda pair: (pair[1].depth, -pair[1].items, pair[0], pair[1][:3]))
+    names: dict[Key, list[str]] = defaultdict(list)
+    sharing = [names[value_key("", *row[:3]) if len(loaders) > 1 else ()] for _, row in waiting]
+    for (name, _), others in zip(waiting, sharing, strict=True):
+        if name not in others:
+            others.append(name)
+    return [
+        Pending(
+            *(name, row.field, row.parent, row.found, row.items),
+            suggestions=row.suggestions.splitlines(),
+            is_strong=bool(row.is_strong),
+            also_in=tuple(other for other in others if other != name),
+            match=row.refused or "",
+        )
+        for (name, row), others in zip(waiting, sharing, strict=True)
+    ]
 
 
-def decision_faults(settings: Settings, loaders: Sequence[Loader]) -> Iterator[str]:
-    """A line for each decision that cannot take effect, with its row."""
-    decisions = sheets.read_decisions(settings)
-    known = set(map(key_of, configured_names(settings) + history.past_loaders(settings)))
-    catalogs: dict[str, list[Catalog]] = {}
-    for loader in loaders:
-        if any(decision.key[0] == key_of(loader.name) for decision in decisions):
-            with suppress(TableError):  # the loader has said so
-                catalogs[key_of(loader.name)] = load_catalogs(loader, settings.csv_encoding)
-    standing = {decision.key: decision for decision in decisions}
-    for decision in decisions:
-        if decision.key[0] not in known:
-            fault = f"there is no loader called {decision.loader!r}"
-        elif own := catalogs.get(decision.key[0]):
-            fault = _fault(decision, standing[decision.key], own)
-        else:
-            continue
-        if fault:
-            yield f"{place(settings, decision.file)}, row {decision.row}: {fault}"
+def with_suggestions(settings: Settings, values: Sequence[Pending]) -> list[Pending]:
+    """The same values, with suggestions for those that have none."""
+    decisions, filled = read_decisions(settings), list(values)
+    for loader in read_loaders(settings)[0]:
+        bare = [at for at, v in enumerate(values) if v.loader == loader.name and not v.suggestions]
+        with suppress(TableError, KeyError):  # the catalogue is broken, or has lost the field
+            catalogs = load_catalogs(loader, settings.csv_encoding) if bare else []
+            suggester = _Suggesting(catalogs, "", decisions).suggester
+            for at in bare:
+                value = values[at]
+                names, is_strong = suggester(value.field, value.parent).suggest(value.found)
+                filled[at] = value._replace(suggestions=names, is_strong=is_strong)
+    return filled
 
 
-def _fault(decision: Decision, standing: Decision, catalogs: Sequence[Catalog]) -> str:
+def _unknown_now(
+    settings: Settings, name: str, loader: Loader | None, decisions: Decisions
+) -> list[UnknownRow]:
+    """The last run's rows, or what they become under later decisions and catalogues."""
+    saved = unknown.saved_rows(settings, name)
+    if not (loader and saved):
+        return saved
+    version = catalog_version(loader, settings.csv_encoding) + decisions.version(name)
+    if unknown.saved_version(settings, name) == version:
+        return saved
     try:
-        decision.checked(catalogs)
-    except ValueError as fault:
-        return str(fault)
-    if key_of(decision.match) == key_of(standing.match):
-        return ""
-    return (
-        f"{decision.found!r} is matched to {decision.match!r} here, but to {standing.match!r} in"
-        f" {standing.file}, row {standing.row}, which is used. Delete one of the two"
-    )
+        matcher = Matcher(loader, load_catalogs(loader, settings.csv_encoding), decisions)
+    except TableError:  # the run says why
+        return saved
+    return matcher.count_unknown(unknown.saved_unmatched(settings, name))
+
+
+def _waits(loader: str, row: UnknownRow, decisions: Decisions) -> bool:
+    """A match that the catalogue lacks has decided nothing."""
+    decision = decisions.on(value_key(loader, *row[:3])) if decisions.rows else None
+    return not decision or decision.match == row.refused

@@ -2,7 +2,7 @@
 
 import csv
 import io
-import unicodedata
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,9 +11,9 @@ from pathlib import Path
 
 from bs4 import UnicodeDammit
 
-from sitetext.base.files import cause_of
+from sitetext.base.files import cause_of, replacing
 from sitetext.jobs.job import JobError
-from sitetext.text.scrub.characters import visible
+from sitetext.loaders.values import key_of
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_ROWS = 50
@@ -21,15 +21,6 @@ HEADER_WITHIN_ROWS = 50
 
 class TableError(JobError):
     """A catalogue or a file of matches cannot be used. The message names the file and the cause."""
-
-
-def tidy(text: str) -> str:
-    return " ".join((text if text.isprintable() else visible(text)).split())
-
-
-def key_of(text: str) -> str:
-    """What values have in common when they differ only in case and spacing."""
-    return unicodedata.normalize("NFC", tidy(text)).casefold().replace(" ", "")
 
 
 @dataclass
@@ -40,6 +31,7 @@ class Table:
     separator: str
     rows: list[list[str]]  # every row as it was saved, titles and empty ones too
     header_at: int
+    encoding: str = "utf-8"
 
     @property
     def header(self) -> list[str]:
@@ -59,7 +51,8 @@ def read_table(path: Path, names: Iterable[str], encoding: str) -> Table | None:
         data = path.read_bytes()
     except OSError as error:
         raise TableError(f"{path} cannot be read: {cause_of(error)}") from None
-    text = UnicodeDammit(data, user_encodings=["utf-8", encoding]).unicode_markup or ""
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", encoding])
+    text = decoded.unicode_markup or ""
     if "\0" in text:
         raise TableError(f"{path} is not a CSV file. In the spreadsheet, save it as CSV UTF-8.")
     if not text.strip(f'{SEPARATORS}" \r\n'):
@@ -78,7 +71,30 @@ def read_table(path: Path, names: Iterable[str], encoding: str) -> Table | None:
         raise TableError(
             f"{path}, row {len(rows) + 1}: a quotation mark is not closed, or has text after it"
         ) from None
-    return Table(path, separator, rows, header_at)
+    return Table(path, separator, rows, header_at, decoded.original_encoding or "utf-8")
+
+
+def append_row(table: Table, row: list[str]) -> None:
+    """Leaves every byte of the file as it is. Raises UnicodeError for a letter it lacks."""
+    path = Path(os.path.realpath(table.path))
+    try:
+        data = path.read_bytes()
+        text = data.decode(table.encoding)
+        ending = next((end for end in ("\r\n", "\n", "\r") if end in text), "\r\n")
+        line = io.StringIO()
+        line.write("" if text.endswith(("\n", "\r")) else ending)
+        is_risky = any(mark in cell for cell in row for mark in SEPARATORS)
+        csv.writer(
+            line,
+            delimiter=table.separator,
+            lineterminator=ending,
+            quoting=csv.QUOTE_ALL if is_risky else csv.QUOTE_MINIMAL,
+        ).writerow(row)
+        data += line.getvalue().encode(table.encoding)
+        with replacing(path, None) as file:
+            file.write(data)
+    except OSError as error:
+        raise TableError(f"{table.path} cannot be written: {cause_of(error)}") from None
 
 
 def _rows(text: str, separator: str, strict: bool = False) -> Iterator[list[str]]:

@@ -1,4 +1,4 @@
-"""Writes records as JSON Lines, CSV and XML, one record in memory at a time."""
+"""Writes the records as JSON Lines, CSV and XML, and the history as CSV, row by row."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,12 +9,15 @@ from lxml import etree
 
 from sitetext.base.files import replacing
 from sitetext.base.spreadsheet import write_csv
-from sitetext.loaders.match.matcher import as_words
-from sitetext.loaders.settings.declared import ALL, exports, place
+from sitetext.loaders.db import history
+from sitetext.loaders.db.schema import day_of
+from sitetext.loaders.report.series import CSV_HEADER
+from sitetext.loaders.settings.declared import ALERTS, ALL, CHANGES, DAILY, exports, place
+from sitetext.loaders.values import as_words, tidy
 from sitetext.settings.declared import Settings
 
 Record = dict[str, object]
-SEEN = ("first_seen", "last_seen")
+SEEN = ("first_seen", "last_seen", "read_at")
 
 
 def write_exports(
@@ -23,7 +26,7 @@ def write_exports(
     lines, table, xml = exports(settings, loader)
     with replacing(lines) as file:
         file.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
-    header = ["url", *columns, *SEEN]
+    header = list(dict.fromkeys(["url", *columns, *SEEN]))
     write_csv(table, header, (_cells(record, header) for record in read_records(lines)))
     _write_xml(xml, loader, read_records(lines))
 
@@ -38,14 +41,29 @@ def write_joined(settings: Settings, loaders: Sequence[str]) -> None:
     write_csv(place(settings, ALL), header, (_cells(record, header) for record in records))
 
 
+def write_history(settings: Settings) -> None:
+    """daily.csv, changes.csv and alerts.csv."""
+    write_csv(place(settings, DAILY), CSV_HEADER, history.all_counts(settings))
+    changes = (
+        (day_of(at), *item, _cell(json.loads(old)), _cell(json.loads(new)))
+        for at, *item, old, new in history.all_changes(settings)
+    )
+    write_csv(place(settings, CHANGES), ("date", "loader", "url", "field", "old", "new"), changes)
+    alerts = ((day_of(alert.at), *alert[2:]) for alert in history.all_alerts(settings))
+    write_csv(place(settings, ALERTS), ("date", "alert", "loader", "url"), alerts)
+
+
 def read_records(path: Path) -> Iterator[Record]:
     with path.open("rb") as file:
         yield from map(json.loads, file)
 
 
 def _cells(record: Record, header: Sequence[str]) -> list[object]:
-    values = map(record.get, header)
-    return [value if type(value) in (int, float) else as_words(value) for value in values]
+    return [_cell(record.get(name)) for name in header]
+
+
+def _cell(value: object) -> object:
+    return value if type(value) in (int, float) else as_words(value)
 
 
 def _write_xml(path: Path, loader: str, records: Iterable[Record]) -> None:
@@ -55,7 +73,7 @@ def _write_xml(path: Path, loader: str, records: Iterable[Record]) -> None:
         for record in records:
             element = etree.Element("record")
             for name, value in record.items():
-                _add_field(element, name).text = as_words(value) or None
+                _add_field(element, name).text = tidy(as_words(value)) or None
             file.write(etree.tostring(element, encoding="unicode") + "\n")
         file.write("</records>\n")
 

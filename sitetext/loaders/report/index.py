@@ -1,133 +1,186 @@
-"""Matches a loader's items: gives their records, and updates the index and the unknown values."""
+"""Matches a loader's items, gives their records, and keeps the history in step with them.
 
-import json
-from collections import Counter
-from collections.abc import Iterator, Sequence
+An item's history is made anew from its changes whenever it, a catalogue, a decision or the config
+has changed. So the past always follows today's decisions.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from datetime import datetime
-from functools import cache
+from itertools import groupby
 
-from sitetext.base.clock import Clock
-from sitetext.loaders.db import history
-from sitetext.loaders.db.history import ListingPeriod
+from sitetext.base.database import Row
+from sitetext.loaders.db import index
+from sitetext.loaders.db.index import Indexed, ListingPeriod, Timeline
 from sitetext.loaders.db.items import Item, Items
-from sitetext.loaders.match.catalog import Catalog
-from sitetext.loaders.match.decisions import Key, value_key
-from sitetext.loaders.match.matcher import Matcher, Settled, Unknown
-from sitetext.loaders.match.suggest import Suggester
-from sitetext.loaders.settings.declared import Loader
+from sitetext.loaders.db.schema import Records
+from sitetext.loaders.match.matcher import Matcher, Settled
+from sitetext.loaders.report import timeline
+from sitetext.loaders.report.alerts import Alerts
+from sitetext.loaders.settings.declared import CURRENCY, Loader
+from sitetext.loaders.values import Found, as_words, from_json, key_of
 
 
-def relabelled(
-    periods: list[ListingPeriod], old: str | None, new: str | None
-) -> list[ListingPeriod]:
-    """A decision or a mended rule says what the item always was, so it changes the past too."""
-    merged: list[ListingPeriod] = []
-    for period in periods:
-        period = period._replace(category=new) if period.category == old else period
-        if merged and (merged[-1].until, merged[-1].category) == (period.since, period.category):
-            period = period._replace(since=merged.pop().since)
-        merged.append(period)
-    return merged
-
-
-def moved(periods: list[ListingPeriod], category: str | None, day: str) -> list[ListingPeriod]:
-    """An edit on the site changes the item from that day on."""
-    *past, last = periods
-    if last.since < day:
-        past.append(last._replace(until=day))
-    return relabelled(
-        [*past, ListingPeriod(max(last.since, day), None, category)], category, category
-    )
-
-
-def _moment(at: float) -> str:
+def moment(at: float) -> str:
     return datetime.fromtimestamp(at).astimezone().isoformat(timespec="seconds")
 
 
 class Indexer:
-    """Matches one loader's items, and keeps the daily index in step with them."""
+    """One loader's items on their way to records. `inputs` is a digest of all that they follow."""
 
-    def __init__(self, loader: Loader, items: Items, matcher: Matcher, clock: Clock) -> None:
+    def __init__(
+        self, loader: Loader, items: Items, matcher: Matcher, alerts: Alerts, inputs: str
+    ) -> None:
         self.count = self.held = 0
-        self._loader, self._items, self._matcher, self._clock = loader, items, matcher, clock
-        self._records = items.records
-        self._unknown: dict[Key, Unknown] = {}
-        self._counts: Counter[Key] = Counter()
-        self._day = history.last_day(items.records, loader.name)
+        self._loader, self._items, self._records = loader, items, items.records
+        self._matcher, self._alerts, self._inputs = matcher, alerts, inputs
+        self._today = items.records.last_day(loader.name)
+        self._medians_from = items.records.state(loader.name).medians_from or ""
+        self._currency = currency_field(loader)
 
-    def active_records(self, inputs: str) -> Iterator[dict[str, object]]:
-        for batch in self._items.to_match(inputs):
+    def active_records(self, rest: Callable[[], None]) -> Iterator[Found]:
+        """`rest` keeps to the CPU limit."""
+        for batch in self._items.to_index(self._inputs):
+            outdated = [item.id for item in batch if item.matched_by != self._inputs]
+            pasts, records, rows = index.timelines(self._records, outdated), [], []
             with self._records.transaction():
-                records = [self._classify(item, inputs) for item in batch]
+                for item in batch:
+                    found = from_json(item.found)
+                    settled = self._matcher.settle(found)
+                    records.append(self._record(item, found, settled))
+                    if past := pasts.get(item.id):
+                        rows.append(self._index(item, found, settled, past, records[-1]))
+                index.write_indexed(self._records, rows)
+                self._records.set_state(self._loader.name, medians_from=self._medians_from)
             yield from filter(None, records)
-            self._clock.rest()
-        history.recount(self._records, self._loader.name)
+            rest()
 
-    def save_unknown(self, catalogs: Sequence[Catalog], version: str) -> None:
-        """Suggestions are costly, so they are kept while the catalogues' `version` lasts."""
-        name, records = self._loader.name, self._records
-        kept = history.kept_suggestions(records, name, version)
-        holder = {level: catalog for catalog in catalogs for level in catalog.levels}
-        suggester = cache(
-            lambda level, parent: Suggester(holder[level].children(level, parent).values())
-        )
-        rows = []
-        for key, (level, parent, found, depth, refused) in self._unknown.items():
-            if (hints := kept.get((level, parent, found))) is None:
-                hints = "\n".join(suggester(level, parent).suggest(found))
-                self._clock.rest()
-            count = self._counts[key]
-            rows.append((name, level, parent, found, count, hints, depth, refused, version))
-        history.replace_unknown(records, name, rows)
-
-    def _classify(self, item: Item, inputs: str) -> dict[str, object] | None:
-        found = json.loads(item.found or "{}")
-        settled = self._matcher.settle(found)
+    def _lacks(self, item: Item, found: Found) -> bool:
+        """What is required today takes no record from an item that has gone."""
         if item.gone_at is not None:
-            self._index_gone(item, found, settled)
-            self._items.update(item.id, matched_by=inputs)
+            return bool(item.lacks) and item.category is None
+        return bool(item.lacks) or any(found.get(name) is None for name in self._loader.required)
+
+    def _record(self, item: Item, found: Found, settled: Settled) -> Found | None:
+        if item.gone_at is not None or self._lacks(item, found) or settled.is_rejected:
             return None
-        lacks = item.lacks or any(found.get(name) is None for name in self._loader.required)
-        category = None if lacks else self._matcher.category_of(settled)
-        if category != item.category or item.found_before:
-            self._index_active(item, category, is_edit=bool(lacks or item.found_before))
-        if not lacks:
-            self._note_unknown(settled)
-        if category is None:
+        self.held += settled.is_held
+        if settled.is_held:
             return None
         self.count += 1
-        seen = {"first_seen": _moment(item.first_seen), "last_seen": _moment(item.last_seen)}
-        return {"url": item.url} | settled.values | seen
+        record: Found = {"url": item.url, **settled.values}
+        record["first_seen"], record["last_seen"] = moment(item.first_seen), moment(item.last_seen)
+        record.setdefault("read_at", moment(item.fetched_at or item.last_seen))
+        return record
 
-    def _note_unknown(self, settled: Settled) -> None:
-        self.held += settled.is_held and not settled.is_rejected
-        for unknown in settled.unknown:
-            key = value_key(self._loader.name, unknown.field, unknown.parent, unknown.found)
-            self._unknown.setdefault(key, unknown)
-            self._counts[key] += 1
+    def _index(
+        self, item: Item, found: Found, settled: Settled, past: Timeline, record: Found | None
+    ) -> Indexed:
+        *earlier, (changed_on, _) = versions = timeline.versions(found, past.changes)
+        matched = [(day, self._matcher.settle(values)) for day, values in earlier]
+        matched.append((changed_on, settled))
+        periods, unmatched, by_decision = past.periods, None, item.by_decision
+        if not self._keeps_its_past(item, found, settled):
+            categories = [(day, self._matcher.category_of(one)) for day, one in matched]
+            if self._lacks(item, found):
+                since = self._lacking_since(item, past.periods)
+                categories = [*(step for step in categories if step[0] < since), (since, None)]
+            else:
+                unmatched = self._unmatched([values for _, values in versions], matched)
+            periods = timeline.relabelled(past.periods, categories, item.history_from or "")
+            by_decision = bool(settled.unknown)
+        if periods != past.periods:
+            index.write_periods(self._records, item.id, periods)
+        self._index_prices(item, periods, matched, past)
+        category = periods[-1].category
+        holding = self._alerts.check(item, record, is_reclassed=category != item.category)
+        return Indexed(category, unmatched, by_decision, holding, self._inputs, item.id)
 
-    def _index_gone(self, item: Item, found: dict[str, object], settled: Settled) -> None:
-        """History is not lost to a shorter catalogue, or to a field that is newer than the item."""
-        category, column = self._matcher.category_of(settled), self._matcher.category
-        if item.category is not None and not settled.is_rejected:
-            if category is None or (not category and column and column not in found):
-                return
-        elif item.lacks:
+    def _keeps_its_past(self, item: Item, found: Found, settled: Settled) -> bool:
+        """A gone item's history is not lost to a shorter catalogue, or to a newer field."""
+        if item.gone_at is None or item.category is None or settled.is_rejected:
+            return False
+        column = self._matcher.category or ""
+        if not settled.is_held:
+            return bool(column) and not self._matcher.category_of(settled) and column not in found
+        by_decision = item.by_decision
+        if by_decision is None:  # it went before that was noted
+            by_decision = key_of(as_words(found.get(column, item.category))) != key_of(
+                item.category
+            )
+        return not by_decision or any(unknown.refused for unknown in settled.unknown)
+
+    def _lacking_since(self, item: Item, periods: list[ListingPeriod]) -> str:
+        """A page that loses a required field ends the record from that day on."""
+        if item.category is not None:
+            return self._today
+        counted = [period.until for period in periods if period.category is not None]
+        return counted[-1] or self._today if counted else ""
+
+    def _unmatched(self, versions: list[Found], matched: list[tuple[str, Settled]]) -> str | None:
+        """Of the latest version that waits for a decision, or else that rests on one."""
+        ranked = [(one.is_held, at) for at, (_, one) in enumerate(matched) if one.unknown]
+        return self._matcher.unmatched(versions[max(ranked)[1]]) if ranked else None
+
+    def _index_prices(
+        self,
+        item: Item,
+        periods: list[ListingPeriod],
+        matched: list[tuple[str, Settled]],
+        past: Timeline,
+    ) -> None:
+        if not (self._loader.price or past.prices):
             return
-        if category != item.category:
-            periods = history.read_periods(self._records, item.id)
-            self._write(item, category, relabelled(periods, item.category, category))
+        steps = [(day, self._price(settled.values)) for day, settled in matched]
+        if (prices := timeline.price_periods(periods, steps)) != past.prices:
+            index.write_prices(self._records, item.id, prices)
+            changed_on = timeline.first_difference(past.prices, prices)
+            self._medians_from = min(self._medians_from, changed_on)
 
-    def _index_active(self, item: Item, category: str | None, is_edit: bool) -> None:
-        periods = history.read_periods(self._records, item.id)
-        if is_edit and item.category is not None:
-            before = self._matcher.settle(json.loads(item.found_before or item.found or "{}"))
-            if (earlier := self._matcher.category_of(before)) is not None:
-                periods = relabelled(periods, item.category, earlier)
-            self._write(item, category, moved(periods, category, self._day))
-        else:
-            self._write(item, category, relabelled(periods, item.category, category))
+    def _price(self, values: Found) -> tuple[str, float] | None:
+        """A price of 0 stands for "on request"."""
+        price = values.get(self._loader.price or "")
+        if not isinstance(price, int | float) or not 0 < price < 1e18:
+            return None
+        return as_words(values.get(self._currency)), float(price)
 
-    def _write(self, item: Item, category: str | None, periods: list[ListingPeriod]) -> None:
-        history.write_periods(self._records, item.id, periods)
-        self._items.update(item.id, category=category, found_before=None)
+
+def currency_field(loader: Loader) -> str:
+    return next((field.name for field in loader.fields if field.name.lower() == CURRENCY), "")
+
+
+def recount(records: Records, loader: str) -> None:
+    """Counts every day anew, since a record that comes in late counts from its first sighting."""
+    new, gone = index.period_edges(records, loader)
+    index.write_daily(records, loader, _counts(index.days(records, loader), new, gone))
+
+
+def _counts(
+    days: list[str], new: dict[str, Counter[str]], gone: dict[str, Counter[str]]
+) -> Iterator[Row]:
+    active: Counter[str] = Counter()
+    for day in sorted({*days, *new, *gone}):
+        active = active + new[day] - gone[day]
+        for category in active.keys() | new[day].keys() | gone[day].keys():
+            yield day, category, active[category], new[day][category], gone[day][category]
+
+
+def recount_medians(records: Records, loader: str, rest: Callable[[], None]) -> None:
+    """From the first day that may have changed, with one month's prices in memory at a time."""
+    first = records.state(loader).medians_from or ""
+    for _, month in groupby(index.days(records, loader, first), key=lambda day: day[:7]):
+        days, rows = list(month), []
+        periods = index.prices_between(records, loader, days[0], days[-1])
+        for day in days:
+            groups: dict[tuple[str | None, str], list[float]] = defaultdict(list)
+            for since, until, category, currency, price in periods:
+                if since <= day and (until is None or day < until):
+                    groups[category, currency].append(price)
+                    groups[None, currency].append(price)
+            rows += [(day, *key, _middle(prices), len(prices)) for key, prices in groups.items()]
+            rest()
+        index.write_medians(records, loader, days[0], days[-1], rows)
+
+
+def _middle(ordered: list[float]) -> float:
+    return (ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2

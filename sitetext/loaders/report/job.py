@@ -5,18 +5,17 @@ from collections.abc import Sequence
 from itertools import islice
 
 from sitetext.base.files import output_stamp, replacing
-from sitetext.base.spreadsheet import write_csv
 from sitetext.base.wording import count_of
 from sitetext.jobs.context import Context
 from sitetext.jobs.job import Outcome, Report
-from sitetext.jobs.ledger import State
 from sitetext.loaders.db import history
-from sitetext.loaders.db.schema import day_of
-from sitetext.loaders.match.pending import decision_faults, rewrite_pending
+from sitetext.loaders.db.index import mark_mailed
+from sitetext.loaders.db.schema import day_of, writing
+from sitetext.loaders.match.pending_file import decision_faults, rewrite_pending
 from sitetext.loaders.match.tables import TableError
-from sitetext.loaders.report.export import write_joined
+from sitetext.loaders.report.alerts import alert_mail
+from sitetext.loaders.report.export import write_history, write_joined
 from sitetext.loaders.report.page import report_html, report_text, summarise
-from sitetext.loaders.report.series import DailyRow
 from sitetext.loaders.settings import declared
 from sitetext.loaders.settings.declared import PENDING, REPORT, Loader, exports, place
 from sitetext.loaders.settings.load import configured_names
@@ -36,22 +35,28 @@ def run_report(loaders: Sequence[Loader], context: Context) -> Report:
     names = configured_names(settings)
     if not any(exports(settings, name)[0].exists() for name in names):
         return Report(Outcome.OK, idle=True)  # the loaders have said why
-    outcomes = [context.ledger.record(f"loader {name}").outcome or "" for name in names]
+    outcomes = [context.ledger.record(declared.job_name(name)).outcome or "" for name in names]
     warnings = [_WARNINGS.get(Outcome(outcome or Outcome.OK), "") for outcome in outcomes]
     today = day_of(time.time())
     mail_is_due = settings.email and not settings.offline and context.state.get(_MAILED_ON) != today
+    alerts = history.alerts_to_mail(settings) if settings.email and not settings.offline else []
     is_current = context.state.get(_WRITTEN) == _stamp(settings, loaders, warnings)
-    if is_current and not (mail_is_due or context.forced):
+    if is_current and not (mail_is_due or alerts or context.forced):
         return Report(Outcome.OK, idle=True)
     write_joined(settings, names)
     waiting, problems = _moderation(settings, loaders)
-    write_csv(place(settings, declared.DAILY), DailyRow._fields, history.all_counts(settings))
+    write_history(settings)
     summaries = [summarise(settings, *pair) for pair in zip(names, warnings, strict=True)]
     html, path = report_html(summaries, waiting), place(settings, REPORT)
     with replacing(path) as file:
         file.write(html)
+    if alerts and _mail(settings, *alert_mail(alerts), None, problems):
+        with writing(settings) as records:
+            mark_mailed(records, alerts[-1].id)
     if mail_is_due:
-        problems += _mail(settings, context.state, today, report_text(summaries, waiting), html)
+        subject, text = f"sitetext: listings report, {today}", report_text(summaries, waiting)
+        if _mail(settings, subject, text, html, problems):
+            context.state[_MAILED_ON] = today
     log.short(f"{path.name} was written; {count_of(waiting, 'value')} to decide in {PENDING}")
     for problem in problems:
         log.problem(problem)
@@ -79,12 +84,15 @@ def _moderation(settings: Settings, loaders: Sequence[Loader]) -> tuple[int, lis
     return waiting, problems
 
 
-def _mail(settings: Settings, state: State, today: str, text: str, html: str) -> list[str]:
+def _mail(
+    settings: Settings, subject: str, text: str, html: str | None, problems: list[str]
+) -> bool:
+    """True if it was sent. Else `problems` gets the cause, and the next run tries again."""
     from sitetext.jobs.mail import MailError, send_mail
 
     try:
-        send_mail(settings, f"sitetext: listings report, {today}", text, html)
+        send_mail(settings, subject, text, html)
     except MailError as error:
-        return [str(error)]
-    state[_MAILED_ON] = today
-    return []
+        problems += [] if str(error) in problems else [str(error)]
+        return False
+    return True

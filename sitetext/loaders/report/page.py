@@ -1,21 +1,23 @@
 """report.html: one page that needs no other file, and a few lines for the mail that carries it."""
 
-import math
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
-from sitetext.base.charts import line_chart
+from sitetext.base.database import Row
 from sitetext.base.wording import count_of
 from sitetext.loaders.db import history
-from sitetext.loaders.report import series
-from sitetext.loaders.report.series import TRAILING_DAYS, DailyRow, Surge
+from sitetext.loaders.db.history import RaisedAlert, Selection
+from sitetext.loaders.db.schema import day_of
+from sitetext.loaders.report import prices, series
+from sitetext.loaders.report.prices import Link, Section, Table, label_of
+from sitetext.loaders.report.series import Day, DayStatus, Surge
 from sitetext.settings.declared import Settings
 
 CHART_DAYS, TABLE_DAYS = 90, 14
-CHART_CATEGORIES, TABLE_CATEGORIES, MOST_SURGES = 6, 30, 20
+MOST_SURGES = MOST_ALERTS = 20
 STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #222; background: #fff;
        max-width: 1180px; margin: 0 auto; padding: 16px; overflow-wrap: anywhere }
@@ -32,6 +34,12 @@ th, td { padding: 3px 6px; border-bottom: 1px solid #e4e4e4; text-align: right;
          font-variant-numeric: tabular-nums; overflow-wrap: normal }
 th { border-bottom-color: #888 }
 th:first-child, td:first-child { text-align: left; overflow-wrap: anywhere }
+.grid > div { overflow-x: auto }
+.chart { max-width: 580px }
+.wide { grid-column: 1 / -1 }
+.wide table { max-width: 860px }
+.wide td { white-space: nowrap }
+a { color: #0060a0 }
 """
 
 
@@ -41,32 +49,39 @@ class Summary:
 
     loader: str
     warning: str
-    totals: list[DailyRow]  # a row a day, oldest first
-    categories: dict[str, dict[str, DailyRow]]  # by name and day; the largest first
+    days: list[Day]
+    categories: dict[str, dict[str, Row]]  # active, new and gone by day; the largest first
     surges: list[Surge]
-    charts: list[str]
+    alerts: list[RaisedAlert]  # the latest first
+    prices: Section
 
     @property
     def headline(self) -> str:
-        if not self.totals:
+        if not self.days:
             return "No listing has been read yet."
-        last = self.totals[-1]
-        return f"{last.date}: {last.active} active, {last.new} new, {last.gone} gone."
+        last = self.days[-1]
+        return f"{last.label}: {last.active} active, {last.new} new, {last.gone} gone."
+
+    def label(self, date: str) -> str:
+        return next((day.label for day in self.days if day.date == date), date)
 
 
 def summarise(settings: Settings, loader: str, warning: str) -> Summary:
-    days = history.days_read(settings, loader)[-CHART_DAYS:]
-    if not days:
-        return Summary(loader, warning, [], {}, [], [])
-    rows: dict[str, dict[str, DailyRow]] = defaultdict(dict)
-    for row in history.counts_since(settings, loader, days[0]):
-        rows[row[2]][row[0]] = DailyRow(*row)
-    sizes = {name: own[days[-1]].active if days[-1] in own else -1 for name, own in rows.items()}
+    if not (read := list(history.days_read(settings, loader))[-CHART_DAYS:]):
+        return Summary(loader, warning, [], {}, [], [], Section([], []))
+    rows: dict[str, dict[str, Row]] = defaultdict(dict)
+    for day, category, *counts in history.counts(settings, Selection(loader, first=read[0])):
+        rows[category][day] = tuple(counts)
+    sizes = {name: own.get(read[-1], (-1,))[0] for name, own in rows.items()}
     categories = {name: rows[name] for name in sorted(rows, key=lambda name: (-sizes[name], name))}
-    new = {name: {day: row.new for day, row in own.items()} for name, own in categories.items()}
-    totals = series.daily_rows(settings, loader, first=days[0])
-    charts = series.count_charts(settings, totals)
-    return Summary(loader, warning, totals, categories, series.find_surges(days, new), charts)
+    new = {name: {day: row[1] for day, row in own.items()} for name, own in categories.items()}
+    days = series.daily_series(settings, loader, first=read[0])
+    return Summary(
+        *(loader, warning, days, categories),
+        surges=series.find_surges(days, new)[:MOST_SURGES],
+        alerts=history.latest_alerts(settings, loader, MOST_ALERTS),
+        prices=prices.price_section(settings, loader, first=read[0]),
+    )
 
 
 def report_text(summaries: Sequence[Summary], waiting: int) -> str:
@@ -74,8 +89,8 @@ def report_text(summaries: Sequence[Summary], waiting: int) -> str:
     for summary in summaries:
         lines = [f"{summary.loader}. {summary.headline}", summary.warning]
         lines += [
-            f"  {_label(category)}: {new} new on {day}, where {usual:.1f} is usual"
-            for day, category, new, usual in summary.surges[:MOST_SURGES]
+            f"  {label_of(category)}: {new} new on {day}, where {usual:.1f} is usual"
+            for day, category, new, usual in summary.surges
         ]
         parts.append("\n".join(filter(None, lines)))
     parts += [_waiting_line(waiting), "The tables and charts are in the attached report.html."]
@@ -108,55 +123,67 @@ def _waiting_line(waiting: int) -> str:
 def _section(summary: Summary) -> list[str]:
     parts = [f"<h2>{escape(summary.loader)}</h2>", _paragraph(summary.headline)]
     parts.append(_paragraph(summary.warning, "warning"))
-    if summary.totals:
-        parts += ["<h3>Well above the usual</h3>", _surges(summary)]
-        parts += [
-            '<div class="grid">',
-            *(f"<div>{svg}</div>" for svg in _charts(summary)),
-            "</div>",
-        ]
-        parts += ['<div class="grid">', _by_category(summary), _by_day(summary), "</div>"]
+    if summary.days:
+        news = [_surges(summary), *([_alerts(summary)] if summary.alerts else [])]
+        parts += [_tables(news), _charts(_count_charts(summary))]
+        parts += [_tables([_by_category(summary), _by_day(summary)])]
+        parts += [_charts(summary.prices.charts), _tables(summary.prices.tables)]
     return parts
 
 
-def _surges(summary: Summary) -> str:
-    usual = f"its mean over up to {TRAILING_DAYS} days before"
-    if not summary.surges:
-        return _paragraph(f"No category has many more new items than {usual}.", "note")
-    rows = (
-        (_label(category), day, new, f"{mean:.1f}")
-        for day, category, new, mean in summary.surges[:MOST_SURGES]
-    )
-    note = _paragraph(f"A category's new items, against {usual}.", "note")
-    return note + _table(("Category", "Date", "New", "Usual"), rows)
+def _surges(summary: Summary) -> Table:
+    usual = f"its mean over up to {series.TRAILING_DAYS} days before"
+    rows = [
+        (label_of(category), summary.label(day), str(new), f"{mean:.1f}")
+        for day, category, new, mean in summary.surges
+    ]
+    note = f"A category's new items, against {usual}."
+    none = f"No category has many more new items than {usual}."
+    header = ("Category", "Date", "New", "Usual")
+    return Table("Well above the usual", header, rows, note if rows else none)
 
 
-def _charts(summary: Summary) -> list[str]:
-    days, read = series.calendar(summary.totals), {row.date for row in summary.totals}
-    lines = {
-        _label(name): [getattr(rows.get(d), "active", 0) if d in read else math.nan for d in days]
-        for name, rows in list(summary.categories.items())[:CHART_CATEGORIES]
-    }
-    largest = line_chart(days, lines, "Active in the largest categories")
-    return [*summary.charts, largest] if any(summary.categories) else summary.charts
+def _alerts(summary: Summary) -> Table:
+    rows = [
+        (prices.link_to(alert.url), alert.name, summary.label(day_of(alert.at)))
+        for alert in summary.alerts
+    ]
+    return Table("Latest alerts", ("Item", "Alert", "Date"), rows, "alerts.csv has all of them.")
 
 
-def _by_category(summary: Summary) -> str:
-    day = summary.totals[-1].date
-    rows = [(_label(name), *own[day][3:]) for name, own in summary.categories.items() if day in own]
-    table = _table(("Category", "Active", "New", "Gone"), rows[:TABLE_CATEGORIES])
-    if len(rows) > TABLE_CATEGORIES:
-        table += _paragraph(f"daily.csv has {len(rows) - TABLE_CATEGORIES} more.", "note")
-    return f"<div><h3>Categories on {day}</h3>{table}</div>"
+def _count_charts(summary: Summary) -> list[str]:
+    charts = series.count_charts(summary.days)
+    if any(summary.categories):
+        lines = {
+            label_of(name): [
+                None if day.status is DayStatus.MISSED else rows.get(day.date, (0,))[0]
+                for day in summary.days
+            ]
+            for name, rows in list(summary.categories.items())[: prices.CHART_CATEGORIES]
+        }
+        charts.append(series.chart(summary.days, lines, "Active in the largest categories"))
+    return charts
 
 
-def _by_day(summary: Summary) -> str:
-    rows = ((row.date, *row[3:]) for row in summary.totals[::-1][:TABLE_DAYS])
-    return f"<div><h3>Latest days</h3>{_table(('Date', 'Active', 'New', 'Gone'), rows)}</div>"
+def _by_category(summary: Summary) -> Table:
+    day = summary.days[-1]
+    rows = [
+        (label_of(name), *map(str, own[day.date]))
+        for name, own in summary.categories.items()
+        if day.date in own
+    ]
+    more = len(rows) - prices.TABLE_ROWS
+    note = f"daily.csv has {more} more." if more > 0 else ""
+    header = ("Category", "Active", "New", "Gone")
+    return Table(f"Categories on {day.label}", header, rows[: prices.TABLE_ROWS], note)
 
 
-def _label(category: str) -> str:
-    return category or "(no category)"
+def _by_day(summary: Summary) -> Table:
+    rows = [
+        (day.label, *("" if count is None else str(count) for count in day[2:5]))
+        for day in summary.days[::-1][:TABLE_DAYS]
+    ]
+    return Table("Latest days", ("Date", "Active", "New", "Gone"), rows)
 
 
 def _paragraph(text: str, kind: str = "") -> str:
@@ -164,7 +191,28 @@ def _paragraph(text: str, kind: str = "") -> str:
     return f"{opening}{escape(text)}</p>" if text else ""
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = ["".join(f'<th scope="col">{title}</th>' for title in header)]
-    lines += ["".join(f"<td>{escape(str(cell))}</td>" for cell in row) for row in rows]
-    return "<table>" + "".join(f"<tr>{line}</tr>\n" for line in lines) + "</table>"
+def _charts(charts: Sequence[str]) -> str:
+    return _grid([f'<div class="chart">{svg}</div>' for svg in charts])
+
+
+def _tables(tables: Sequence[Table]) -> str:
+    return _grid(list(map(_table, tables)))
+
+
+def _grid(boxes: Sequence[str]) -> str:
+    return '<div class="grid">' + "\n".join(boxes) + "</div>" if boxes else ""
+
+
+def _table(table: Table) -> str:
+    lines = ["".join(f'<th scope="col">{escape(title)}</th>' for title in table.header)]
+    lines += ["".join(f"<td>{_cell(cell)}</td>" for cell in row) for row in table.rows]
+    body = "<table>" + "".join(f"<tr>{line}</tr>\n" for line in lines) + "</table>"
+    opening = '<div class="wide">' if len(table.header) > 5 and table.rows else "<div>"
+    top = f"<h3>{escape(table.title)}</h3>{_paragraph(table.note, 'note')}"
+    return f"{opening}{top}{body if table.rows else ''}</div>"
+
+
+def _cell(cell: str | Link) -> str:
+    if isinstance(cell, str):
+        return escape(cell)
+    return f'<a href="{escape(cell.url)}" rel="noreferrer">{escape(cell.text)}</a>'

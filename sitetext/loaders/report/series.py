@@ -1,4 +1,4 @@
-"""The daily counts, for the report and the panel.
+"""A loader's counts from day to day: the one series that report.html and the panel both draw.
 
 Nothing here writes, or waits for a run. A damaged records.sqlite raises database.Damaged.
 """
@@ -6,72 +6,48 @@ Nothing here writes, or waits for a run. A damaged records.sqlite raises databas
 import math
 from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
+from enum import StrEnum
 from typing import NamedTuple
 
 from sitetext.base.charts import line_chart
+from sitetext.base.database import Row
 from sitetext.loaders.db import history
+from sitetext.loaders.db.history import Selection, categories
 from sitetext.loaders.settings.load import configured_names
 from sitetext.settings.declared import Settings
 
-TRAILING_DAYS = 14
-LEAST_DAYS = 3
+__all__ = ["categories"]
+
+CSV_HEADER = ("date", "loader", "category", "active", "new", "gone", "complete")
+TRAILING_DAYS, LEAST_DAYS = 14, 3
 LEAST_RATIO = 2
 # Counts of chance arrivals stray by about the root of their mean; three times that is rare.
 LEAST_DEVIATIONS = 3
 
+Limit = date | str | None
 
-class DailyRow(NamedTuple):
-    """In the order of daily.csv, whose header is DailyRow._fields."""
+
+class DayStatus(StrEnum):
+    """How much of the listings was read on a day."""
+
+    COMPLETE = "complete"
+    INCOMPLETE = "incomplete"
+    MISSED = "missed"
+
+
+class Day(NamedTuple):
+    """One day's counts. A missed day has none."""
 
     date: str  # YYYY-MM-DD
-    loader: str
-    category: str | None  # None in a sum over all categories
-    active: int
-    new: int
-    gone: int
+    status: DayStatus
+    active: int | None = None
+    new: int | None = None
+    gone: int | None = None
+    is_first: bool = False  # on it, everything that the site has is new
 
-
-def loader_names(settings: Settings) -> list[str]:
-    """The loaders of the config in its order, then those that are left only in the history."""
-    return list(dict.fromkeys(configured_names(settings) + history.past_loaders(settings)))
-
-
-categories = history.categories
-
-
-def daily_rows(
-    settings: Settings,
-    loader: str,
-    category: str | None = None,
-    first: date | str | None = None,
-    last: date | str | None = None,
-) -> list[DailyRow]:
-    """One row for each day on which the listings were read, oldest first.
-
-    A `category` of None adds all categories up. `first` and `last` are included; each is a date,
-    YYYY-MM-DD, or None for no limit.
-    """
-    span = str(first or date.min), str(last or date.max)
-    rows = history.totals(settings, loader, category, *span)
-    return [DailyRow(*row) for row in rows]
-
-
-def calendar(rows: Sequence[DailyRow]) -> list[str]:
-    """Every day from the first row's to the last row's."""
-    span = range(_days_between(rows[0].date, rows[-1].date) + 1 if rows else 0)
-    return [(date.fromisoformat(rows[0].date) + timedelta(n)).isoformat() for n in span]
-
-
-def count_charts(settings: Settings, rows: Sequence[DailyRow]) -> list[str]:
-    """Active, and new and gone. A day with no pass leaves a gap."""
-    days, by_day = calendar(rows), {row.date: row for row in rows}
-    active, new, gone = (
-        [getattr(by_day.get(day), name, math.nan) for day in days] for name in DailyRow._fields[3:]
-    )
-    if len(days) > 1 and days[0] == history.days_read(settings, rows[0].loader)[0]:
-        new[0] = math.nan  # the whole stock would flatten every other day
-    changes = line_chart(days, {"new": new, "gone": gone}, "New and gone")
-    return [line_chart(days, {"active": active}, "Active"), changes]
+    @property
+    def label(self) -> str:
+        return self.date if self.status is DayStatus.COMPLETE else f"{self.date} ({self.status})"
 
 
 class Surge(NamedTuple):
@@ -79,27 +55,107 @@ class Surge(NamedTuple):
 
     day: str
     category: str
-    new: int
-    usual: float  # for as many days as `new` took to gather
+    new: int  # since the last complete day before it
+    usual: float  # for as many days as that
 
 
-def find_surges(days: Sequence[str], new: Mapping[str, Mapping[str, int]]) -> list[Surge]:
-    """On the last two of `days`, as the last may have only begun. `new` is by category and day.
+def loader_names(settings: Settings) -> list[str]:
+    """The loaders of the config in its order, then those that are left only in the history."""
+    return list(dict.fromkeys(configured_names(settings) + history.past_loaders(settings)))
 
-    The first day only sets the start: on it, everything that the site has is new.
+
+def selection_of(loader: str, category: str | None, first: Limit, last: Limit) -> Selection:
+    return Selection(loader, category, str(first or date.min), str(last or date.max))
+
+
+def daily_series(
+    settings: Settings,
+    loader: str,
+    category: str | None = None,
+    first: Limit = None,
+    last: Limit = None,
+) -> list[Day]:
+    """Every day from the first to the last on which the listings were read, within the limits.
+
+    A `category` of None adds all categories up.
     """
-    surges = []
-    for position in range(len(days) - 1, max(len(days) - 3, LEAST_DAYS), -1):
-        start, *trailing = days[max(position - TRAILING_DAYS - 1, 0) : position]
-        day = days[position]
-        # After an outage, one pass brings in the news of several days.
-        share = _days_between(trailing[-1], day) / _days_between(start, trailing[-1])
+    selection = selection_of(loader, category, first, last)
+    read = history.days_read(settings, loader)
+    if not (chosen := [day for day in read if selection.first <= day <= selection.last]):
+        return []
+    totals, series, start = history.totals(settings, selection), [], min(read)
+    for number in range(_days_between(chosen[0], chosen[-1]) + 1):
+        day = days_after(chosen[0], number)
+        if day in read:
+            active, new, gone = totals.get(day, (0, 0, 0))
+            status = DayStatus.COMPLETE if read[day] else DayStatus.INCOMPLETE
+            series.append(Day(day, status, active, new, gone, day == start))
+        else:
+            series.append(Day(day, DayStatus.MISSED))
+    return series
+
+
+def csv_rows(
+    settings: Settings,
+    loader: str,
+    category: str | None = None,
+    first: Limit = None,
+    last: Limit = None,
+) -> list[Row]:
+    """The series, under CSV_HEADER, without its missed days."""
+    return [
+        (day.date, loader, category, *day[2:5], "yes" if day.status is DayStatus.COMPLETE else "no")
+        for day in daily_series(settings, loader, category, first, last)
+        if day.status is not DayStatus.MISSED
+    ]
+
+
+def chart(
+    days: Sequence[Day],
+    lines: Mapping[str, Sequence[float | None]],
+    title: str,
+    from_zero: bool = True,
+) -> str:
+    """None leaves a gap. Incomplete days are shaded."""
+    known = {name: [math.nan if v is None else v for v in line] for name, line in lines.items()}
+    shaded = {at for at, day in enumerate(days) if day.status is DayStatus.INCOMPLETE}
+    return line_chart([day.date for day in days], known, title, shaded, "incomplete", from_zero)
+
+
+def count_charts(days: Sequence[Day]) -> list[str]:
+    """The first day's stock is left out of the new ones: it would flatten every other day."""
+    changes = {"new": [None if day.is_first else day.new for day in days]}
+    changes["gone"] = [day.gone for day in days]
+    active = chart(days, {"active": [day.active for day in days]}, "Active")
+    return [active, chart(days, changes, "New and gone")]
+
+
+def find_surges(days: Sequence[Day], new: Mapping[str, Mapping[str, int]]) -> list[Surge]:
+    """On the last two days read, as the last may have only begun. `new` is by category and day.
+
+    A complete pass also brings what the incomplete and missed days before it did not. So counts
+    are compared between complete days, and the first of those only sets the start.
+    """
+    read = [day.date for day in days if day.status is not DayStatus.MISSED]
+    complete = [day.date for day in days if day.status is DayStatus.COMPLETE]
+    surges = {}
+    for day in read[-2:]:
+        before = [one for one in complete if one < day][-TRAILING_DAYS - 1 :]
+        if len(before) <= LEAST_DAYS:
+            continue
+        start, last = before[0], before[-1]
+        share = _days_between(last, day) / _days_between(start, last)
         for category, counts in new.items():
-            count, usual = counts.get(day, 0), share * sum(counts.get(d, 0) for d in trailing)
+            count = sum(n for one, n in counts.items() if last < one <= day)
+            usual = share * sum(n for one, n in counts.items() if start < one <= last)
             margin = LEAST_DEVIATIONS * math.sqrt(max(usual, 1))
             if count >= max(LEAST_RATIO * usual, usual + margin):
-                surges.append(Surge(day, category, count, usual))
-    return sorted(surges, key=lambda surge: (surge.day, surge.new - surge.usual), reverse=True)
+                surges[last, category] = Surge(day, category, count, usual)
+    return sorted(surges.values(), key=lambda s: (s.day, s.new - s.usual), reverse=True)
+
+
+def days_after(day: str, days: int) -> str:
+    return (date.fromisoformat(day) + timedelta(days)).isoformat()
 
 
 def _days_between(first: str, last: str) -> int:

@@ -1,54 +1,67 @@
-"""A listing pass: pages through each start, and sights the items that it links to."""
+"""A listing pass: pages through each start, and collects the items that it links to."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+import re
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 from sitetext.base.digest import fingerprint, text_key
-from sitetext.base.urls import LONGEST_URL, canonical, keeps_secrets, readable
+from sitetext.base.urls import keeps_secrets, readable
 from sitetext.base.wording import count_of
-from sitetext.fetch.messages import FetchFailure, Request
+from sitetext.fetch.messages import JSON, FetchFailure, Request
 from sitetext.jobs.log import Log
-from sitetext.loaders.db.items import Sightings
+from sitetext.loaders.db.items import Items, Sighting, Sightings
+from sitetext.loaders.scrape.fields import as_several
+from sitetext.loaders.scrape.identity import Identity
+from sitetext.loaders.scrape.links import ListingPage, read_listing
 from sitetext.loaders.scrape.session import LoaderPage, Session
-from sitetext.loaders.scrape.view import View
+from sitetext.loaders.scrape.updates import Tally
 from sitetext.loaders.settings.declared import Loader, read_request
+from sitetext.loaders.values import to_json
 from sitetext.settings.source import describe_error
 
+_PAGE = r"\{page\}|%7Bpage%7D"
 
-@dataclass(frozen=True)
-class _Links:
-    """Where a listing page leads."""
 
-    items: list[str] = field(default_factory=list)
-    onward: list[str] = field(default_factory=list)
-    says_empty: bool = False
-
-    @property
-    def is_blank(self) -> bool:
-        return not (self.items or self.says_empty)
-
-    is_wanting = is_blank
+def numbered(start: Request, number: int) -> Request:
+    """With {page} filled in. In JSON, a string that is only that becomes a number."""
+    data = start.data
+    if data is not None:
+        whole = r'"\{page\}"|' if start.content_type == JSON else ""
+        data = re.sub((whole + _PAGE).encode(), b"%d" % number, data)
+    return replace(start, url=re.sub(_PAGE, str(number), start.url), data=data)
 
 
 class Listing:
-    """One pass over the listings. It is complete if it ends with no faults."""
+    """One pass over a loader's listings. It is complete if it ends with no faults."""
 
-    def __init__(self, loader: Loader, session: Session, sightings: Sightings, log: Log) -> None:
+    def __init__(
+        self, loader: Loader, session: Session, items: Items, tally: Tally, log: Log
+    ) -> None:
+        self.sightings = Sightings()
         self.faults: list[str] = []
+        self.moments: list[float] = []  # when each page that had items, or said "none", was given
+        self.addresses: set[str] = set()  # of the pages, without their queries
         self.has_result = False  # some page gave links, or said that there are none
+        self.empty_starts = self.starts = 0
         self.was_told_to_wait = False
-        self._loader, self._session, self.sightings = loader, session, sightings
-        self._log = log
+        self._loader, self._session, self._items = loader, session, items
+        self._tally, self._log = tally, log
         self._pages_left = loader.fetching.max_pages
 
-    def run(self) -> None:
+    def run(self, identity: Identity) -> None:
         for start in self._starts():
             if not self._may_go_on():
                 return
-            self._page_through(self._session.at_home(start))
+            self.starts += 1
+            self._page_through(self._session.at_home(start), identity)
         if not (self.faults or self.has_result):
+            rule = self._loader.item_links
+            named = f"item_links = {rule!r}" if isinstance(rule, str) else "item_links"
+            where = f"in card = {self._loader.card!r} " if self._loader.card else ""
             self.faults.append(
-                f"item_links = {self._loader.item_links!r} finds no link on any listing page."
+                f"{named} finds no link {where}on any listing page."
                 " Mend it, or set `empty` to mark a page with no results"
             )
 
@@ -58,9 +71,7 @@ class Listing:
             return
         count = 0
         try:
-            given = self._loader.start()
-            is_several = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
-            for entry in given if is_several and isinstance(given, Iterable) else [given]:
+            for entry in as_several(self._loader.start()):
                 count += 1
                 yield read_request(entry, self._loader.encoding)
         except (Exception, SystemExit) as error:
@@ -75,44 +86,75 @@ class Listing:
             self.faults.append(f"it stopped at max_pages ({self._loader.fetching.max_pages})")
         return bool(self._pages_left) and not self._session.is_shut_out
 
-    def _page_through(self, start: Request) -> None:
+    def _page_through(self, start: Request, identity: Identity) -> None:
+        """Only a page with new items leads on: past its end, many a site repeats its last page."""
+        is_counted = numbered(start, 1) != start
+        first = numbered(start, 1)
+        waiting, number = deque([first]), 0
+        asked: set[object] = {first, replace(first, cookies=())}
         seen: set[int] = set()
-        asked: set[str] = set()
-        request = start
-        while links := self._read_page(request, is_first=not seen):
-            count = len(seen)
-            seen.update(map(text_key, links.items))
-            if request.data is None:  # a form's own address may well be its second page
-                asked.add(request.url)
-            onward = next((url for url in links.onward if url not in asked), None)
-            if len(seen) == count or not onward or not self._may_go_on():
-                return
-            stays = keeps_secrets(start.url, onward)
-            request = Request(onward, cookies=start.cookies if stays else ())
+        while waiting and (not number or self._may_go_on()):
+            request, number, count = waiting.popleft(), number + 1, len(seen)
+            page = self._read_page(request, is_first=number == 1, may_be_missing=is_counted)
+            if not page:
+                continue
+            # A token that is new on every page would make a repeated page look new.
+            identity = identity.relearnt(page.items, ()) if number == 1 else identity
+            seen.update(text_key(identity.key(link)) for link in page.items)
+            if len(seen) == count:
+                continue
+            if is_counted:
+                waiting.append(numbered(start, number + 1))
+                continue
+            if page.dead_end:
+                self._note_fault(request, page.dead_end)
+            for key, onward in page.onward.items():
+                if key not in asked:
+                    asked.add(key)
+                    cookies = start.cookies if keeps_secrets(start.url, onward.url) else ()
+                    waiting.append(replace(onward, cookies=onward.cookies or cookies))
 
-    def _read_page(self, request: Request, is_first: bool) -> _Links | None:
+    def _read_page(
+        self, request: Request, is_first: bool, may_be_missing: bool
+    ) -> ListingPage | None:
         """The last good copy of a failed page sights nothing, but leads on to the next page."""
         self._pages_left -= 1
-        loaded = self._session.get(request, self._links_on)
+        loaded = self._session.get(request, partial(read_listing, self._loader))
+        if may_be_missing and not is_first and loaded.result.failure is FetchFailure.GONE:
+            return None
         if is_first and not loaded.problem:
             loaded = self._checked_start(request, loaded)
-        links = loaded.content
-        if loaded.problem or not links:
-            self.faults.append(f"{readable(request.url)}: {loaded.problem}")
+        page, at = loaded.content, loaded.result.at
+        if loaded.problem or not page:
             self.was_told_to_wait |= loaded.result.failure is FetchFailure.WAIT
-            self._log.detail(self.faults[-1])
-            return links
-        self.has_result |= not links.is_blank
-        self.sightings.add_page(links.items, loaded.result.at)
-        summary = "no results" if links.says_empty else count_of(len(links.items), "item link")
+            self._note_fault(request, loaded.problem)
+            return page
+        self.has_result |= not page.is_blank
+        self.empty_starts += is_first and page.says_empty
+        self.moments += [at] if is_first or page.items else []
+        self.addresses.update(url.partition("?")[0] for url in (request.url, loaded.result.url))
+        for link, card in page.items.items():
+            if card:
+                self._tally.add(link.url, card)
+        self.sightings.add(
+            Sighting(link, to_json(card.found) if card else None, at)
+            for link, card in page.items.items()
+        )
+        summary = "no results" if page.says_empty else count_of(len(page.items), "item link")
         self._log.detail(f"{readable(request.url)}: {summary}")
-        return links
+        return page
 
-    def _checked_start(self, start: Request, loaded: LoaderPage[_Links]) -> LoaderPage[_Links]:
+    def _note_fault(self, request: Request, fault: str) -> None:
+        self.faults.append(f"{readable(request.url)}: {fault}")
+        self._log.detail(self.faults[-1])
+
+    def _checked_start(
+        self, start: Request, loaded: LoaderPage[ListingPage]
+    ) -> LoaderPage[ListingPage]:
         key = fingerprint(start.url, start.data, start.cookies)
         if loaded.content and loaded.content.items:
-            self.sightings.note_links(key)
-        elif loaded.content and loaded.content.is_blank and self.sightings.had_links(key):
+            self._items.note_start(key)
+        elif loaded.content and loaded.content.is_blank and self._items.start_had_links(key):
             problem = (
                 "it had item links before and has none now. If the site has changed, mend"
                 " item_links; if it has no results, set `empty` to mark such a page"
@@ -120,10 +162,3 @@ class Listing:
             self._session.reject(start, loaded.result, problem)
             return replace(loaded, content=None, problem=problem)
         return loaded
-
-    def _links_on(self, view: View) -> _Links:
-        if view.has(self._loader.empty):  # whatever it links to is "you may also like"
-            return _Links(says_empty=True)
-        items = [canonical(url) for url in view.links(self._loader.item_links)]
-        onward = view.links(self._loader.next_page) if self._loader.next_page else []
-        return _Links([url for url in dict.fromkeys(items) if len(url) <= LONGEST_URL], onward)

@@ -6,31 +6,35 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
+from sitetext.loaders.scrape.currencies import MONEY
+
 MOST_DIGITS = 18
 _SCALES = {
-    10**3: r"тыс\w*|тыщ\w*|т\.? ?(?=(?:р|руб\w*|км)\b|₽)|mii|mie|thousands?",
-    10**6: r"млн\w*|миллион\w*|лям(?:а|ов)?|mln|mil|mio|milio\w+|millions?",
-    10**9: r"млрд\w*|миллиард\w*|mlrd|mld|bn|miliard\w*|billions?",
+    10**3: r"тыс\w*|тис(?:яч\w*)?|тыщ\w*|т\.? ?(?=(?:р|руб\w*|км)\b|₽)|хил(?:яди)?|mii|mie"
+    r"|thousands?|tys(?:i\w+)?|tis(?:íc\w*)?|tsd|tausend|mila|mille|ezer",
+    10**6: r"млн\w*|м[иі]лл?[иь]?[ой]+н\w*|лям(?:а|ов)?|mln|mil|mio|mn|mill?i[oó]\w*|millones",
+    10**9: r"млрд\w*|м[иі]лл?[иь][ая]рд\w*|mlrd|mld|mrd|bn|mill?iard\w*|billions?",
     10**12: r"трлн|триллион\w*|trilio\w+|trillions?",
 }
 # These also stand for rooms, kelvins and metres, so they scale only money.
 _MONEY_SCALES = {"k": 10**3, "к": 10**3, "m": 10**6, "kk": 10**6, "кк": 10**6, "b": 10**9}
-_MONEY = (
-    r"(?:[$€£¥₽₴₸]|(?<![^\W\d])(?:руб\w*|р|грн|тенге|тг|ле[ий]|леев|евро|долл\w*|у\. ?е"
-    r"|lei|leu|ron|mdl|eur|euro|usd|rub|uah|gbp|chf|dolari)(?![^\W\d]))"
-)
 _SCALE = "|".join(f"({words})" for words in _SCALES.values())
 # A scale word ends where its word does, except in "тр" and "ткм".
 _SCALE_END = r"(?:(?<=т)|(?<=т\.)|(?<= )|(?![^\W\d]))"
 _SCALE_AFTER = re.compile(rf"\s*(?:de )?(?:{_SCALE}){_SCALE_END}\.?")
 _SCALE_ANYWHERE = re.compile(rf"(?<![^\W\d])(?:{_SCALE}){_SCALE_END}")
 _LETTER_AFTER = re.compile(rf" ?({'|'.join(_MONEY_SCALES)})(?![^\W\d])")
-_MONEY_BEFORE = re.compile(rf"{_MONEY}\.?\s*$")
-_MONEY_AFTER = re.compile(rf"\s*(?:de )?{_MONEY}")
+_MONEY_BEFORE = re.compile(rf"{MONEY}\.?\s*$")
+_MONEY_AFTER = re.compile(rf"\s*(?:de )?{MONEY}")
 _PRICED_IN_THOUSANDTHS = re.compile(r"(?:/|\bза |\bper |\bpe ) ?(?:l|л|litr\w*|литр|kwh|квт|gal)\b")
+_LEI = re.compile(r"(?<![^\W\d])(?:lei|ron|mdl)(?![^\W\d])")
+_WORD_BEFORE_MONEY = re.compile(rf" ?([^\W\d]{{2,7}})\.? {MONEY}(?! ?\d)")
+_NO_SCALE = ("de", "us", "ca", "au", "in", "рос", "росс", "net", "netto", "brut", "brutto", "новых")
+_PERCENTAGE = re.compile(r"[-−–+]? ?\d+(?:[.,]\d+)? ?%")
+_DISCOUNT = re.compile(r"\boff\b|\bsave|\bsale|discount|скидк|выгод|знижк|reducer|raba?t|zniżk")
 _DIGITS = re.compile(r"(?:(?<![\w.,])[.,])?\d+(?:[.,'’ ]\d+)*")
 _POWER_OF_A_UNIT = re.compile(r"(?<![^\W\d])([сcкk]?[мm])[23²³](?![.,]?\d)")
-_DASH_BEFORE = re.compile(rf"(\w?)(\s*)([-‐‑‒–—−]|\bминус|\bminus)(\s*)(?:{_MONEY} ?)?$")
+_DASH_BEFORE = re.compile(rf"(\w?)(\s*)([-‐‑‒–—−]|\bминус|\bminus)(\s*)(?:{MONEY} ?)?$")
 
 
 class Unclear(ValueError):
@@ -50,9 +54,13 @@ class _Amount(NamedTuple):
     end: int
 
 
-def read_number(text: str, decimal: str | None = None) -> int | float | None:
+def read_number(
+    text: str, decimal: str | None = None, is_price: bool = False
+) -> int | float | None:
     """None if there are no digits. A line break parts numbers; a space may group thousands."""
     text = _POWER_OF_A_UNIT.sub(r"\1²", re.sub(r"[^\S\n]+", " ", text.lower()))
+    if "%" in text and (is_price or _DISCOUNT.search(text)):
+        text = _without_percentages(text)
     found = list(_DIGITS.finditer(text))
     if not found:
         return None
@@ -63,6 +71,14 @@ def read_number(text: str, decimal: str | None = None) -> int | float | None:
         raise Unclear("its word for thousands or millions stands apart from the digits")
     value = _combined(amounts, text)
     return int(value) if value == int(value) else float(value)
+
+
+def _without_percentages(text: str) -> str:
+    """A discount beside a price, or in its place, is no amount."""
+    rest = _PERCENTAGE.sub("\n", text)
+    if rest != text and not _DIGITS.search(rest):
+        raise Unclear('it is a percentage; a pattern such as r"(\\d+)%" would read that')
+    return rest
 
 
 def _combined(amounts: list[_Amount], text: str) -> Decimal:
@@ -89,30 +105,44 @@ def _amount(digits: re.Match[str], decimal: str | None) -> _Amount:
         raise Unclear("its digits are part of a word")
     if after[:1].isnumeric() or unicodedata.name(after.lstrip()[:1] or " ", "").startswith("VULG"):
         raise Unclear("it has a fraction or a power")
-    scale, length = _scale(after, has_money_before)
+    scale, length = _scale(before, after, has_money_before)
     if not decimal and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits[0]):
         decimal = _decimal_mark(digits[0], after, scale, has_money_before)
     value = _sign(before) * _value(digits[0], decimal) * scale
     return _Amount(value, scale, digits.start(), digits.end() + length)
 
 
-def _scale(after: str, has_money_before: bool) -> tuple[int, int]:
+def _scale(before: str, after: str, has_money_before: bool) -> tuple[int, int]:
     """What the word after the digits multiplies them by, and its length."""
     if word := _SCALE_AFTER.match(after):
+        if re.search(r"mil\.?$", word[0]):
+            return _mil(before, after), word.end()
         return list(_SCALES)[(word.lastindex or 1) - 1], word.end()
     if letter := _LETTER_AFTER.match(after):
         if has_money_before or _MONEY_AFTER.match(after, letter.end()):
             return _MONEY_SCALES[letter[1]], letter.end()
         if letter[1] != "m" or (letter[0] == "m" and after[1:2] != "²"):
             raise Unclear(f'"{letter[1]}" may or may not multiply it')
+    word = None if _MONEY_AFTER.match(after) else _WORD_BEFORE_MONEY.match(after)
+    if word and word[1] not in _NO_SCALE:  # such as "bin" in "45 bin TL"
+        raise Unclear(f'"{word[1]}" may or may not multiply it')
     return 1, 0
+
+
+def _mil(before: str, after: str) -> int:
+    """A thousand in Spanish and Portuguese, a million in Romanian and Czech."""
+    if "r$" in before or re.search(r"reais|pesos", after):
+        return 10**3
+    if _LEI.search(after) or "kč" in after:
+        return 10**6
+    raise Unclear('"mil" may be a thousand or a million')
 
 
 def _decimal_mark(digits: str, after: str, scale: int, has_money_before: bool) -> str:
     """For one mark before three digits, where only the unit can tell what it is."""
     mark, other = (",", ".") if "," in digits else (".", ",")
     if scale > 1:
-        if mark == "," and re.match(r"\s*(?:[а-я]|mii|milio|miliard)", after):
+        if mark == "," and re.match(r"\s*(?:[а-я]|mii|mil[i.]|tys|tsd|mio|mln)", after):
             return mark  # these languages write a decimal comma
     elif has_money_before or _MONEY_AFTER.match(after):
         if not _PRICED_IN_THOUSANDTHS.search(after):

@@ -1,23 +1,27 @@
 """A loader's requests: logs in when needed, and tells real pages from errors and captchas."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Generic, Protocol, TypeVar
+from urllib.parse import parse_qsl
 
-from sitetext.base.urls import path_of
+from sitetext.base.urls import host_of, keeps_secrets, origin_of, path_of, registered_domain
 from sitetext.fetch.messages import FetchError, FetchFailure, Request
 from sitetext.jobs.context import Progress
 from sitetext.jobs.log import Log
-from sitetext.loaders.scrape.view import View
+from sitetext.loaders.scrape.forms import filled_in
+from sitetext.loaders.scrape.view import HtmlView, Unreadable, View, view_of
 from sitetext.loaders.settings.declared import Loader
 from sitetext.store.client import MOST_FAILURES_IN_A_ROW, Client
 from sitetext.store.crash_guard import CrashGuard, KillsProcess
-from sitetext.store.db import StoredResponse
-from sitetext.store.journal import FetchResult, Freshness
+from sitetext.store.journal import FetchResult
+from sitetext.store.policy import Freshness, ReplayMode
+from sitetext.store.responses import StoredResponse
 
 MOST_VAIN_LOGINS = 2
-DENIED = ("HTTP 401", "HTTP 403")
+DENIED = (401, 403)
 
 
 class Content(Protocol):
@@ -33,14 +37,11 @@ class Content(Protocol):
 
 
 Sought = TypeVar("Sought", bound=Content)
+Read = TypeVar("Read")
 
 
 class LoginFailed(FetchError):
     """The login request itself got no good response."""
-
-
-class Unreadable(Exception):
-    """A page cannot be parsed."""
 
 
 class _Sign(Enum):
@@ -64,13 +65,13 @@ class LoaderPage(Generic[Sought]):
 def read_stored(
     page: StoredResponse,
     body: bytes,
-    read: Callable[[View], Sought],
+    read: Callable[[View], Read],
     loader: Loader,
     crash_guard: CrashGuard,
-) -> tuple[View, Sought]:
+) -> tuple[View, Read]:
     try:
         with crash_guard.parsing(page):
-            view = View(page, body, loader.encoding)
+            view = view_of(body, page.content_type, page.url, loader.encoding, page.fetched_at)
             return view, read(view)
     except KillsProcess as skip:
         raise Unreadable(str(skip)) from None
@@ -80,11 +81,13 @@ class Session:
     """A loader's requests to its site during one run."""
 
     def __init__(
-        self, loader: Loader, client: Client, crash_guard: CrashGuard, log: Log, progress: Progress
+        self, loader: Loader, crash_guard: CrashGuard, log: Log, progress: Progress, client: Client
     ) -> None:
         self.client, self.pages = client, 0
         self._loader, self._guard, self._log, self._progress = loader, crash_guard, log, progress
-        self._login = loader.login and replace(self.at_home(loader.login), types=None)
+        login = None if client.journal.mode is ReplayMode.STORED_ONLY else loader.login
+        self._login = login and replace(self.at_home(login.request), types=None)
+        self._login_form = login and login.form
         self._has_logged_in = self._login_has_served = False
         self._vain_logins = self._refusals = 0
 
@@ -110,7 +113,7 @@ class Session:
             loaded, sign = self._look(request, answer, read, known)
             self._vain_logins = 0 if sign is _Sign.NONE else self._vain_logins + 1
         self._login_has_served |= sign is _Sign.NONE and not loaded.problem
-        is_refused = loaded.is_refusal or loaded.problem.startswith(DENIED)
+        is_refused = loaded.is_refusal or loaded.result.status in DENIED
         self._refusals = self._refusals + 1 if is_refused else 0
         if loaded.is_refusal:
             self.reject(request, loaded.result, loaded.problem)
@@ -131,7 +134,7 @@ class Session:
         known: str | None,
     ) -> tuple[LoaderPage[Sought], _Sign]:
         page, problem = answer.page, answer.reason if answer.failure else ""
-        sign = _Sign.STRONG if problem.startswith(DENIED) else _Sign.NONE
+        sign = _Sign.STRONG if answer.status in DENIED else _Sign.NONE
         if page and page.digest == known:
             return LoaderPage(answer, None, problem), sign
         body = self.client.journal.body(answer)
@@ -173,7 +176,36 @@ class Session:
     def _log_in(self, login: Request) -> None:
         self._log.detail(f"{self._loader.job_name}: logging in")
         try:
-            self.client.log_in(login)
+            form = self._login_form
+            self.client.log_in(self._filled_form(login, form) if form else login)
         except FetchError as error:
             raise LoginFailed(error.failure, f"the login failed: {error.reason}") from None
         self._has_logged_in, self._login_has_served = True, False
+
+    def _filled_form(self, login: Request, selector: str) -> Request:
+        """The page is fetched anew each time, as its token is good for one login."""
+        url, response = self.client.log_in(replace(login, data=None))
+        encoding = self._loader.encoding
+        typed = parse_qsl(
+            (login.data or b"").decode(encoding or "utf-8", "replace"),
+            keep_blank_values=True,
+            encoding=encoding or "utf-8",
+        )
+        try:
+            view = view_of(response.body, response.content_type, url, encoding, time.time())
+            matches = view.in_tree(selector) if isinstance(view, HtmlView) else []
+        except Unreadable as reason:
+            raise FetchError(FetchFailure.UNUSABLE, str(reason)) from None
+        if not (request := filled_in(matches[0], view, typed) if matches else None):
+            raise FetchError(FetchFailure.UNUSABLE, f"its page has no form at {selector!r}")
+        if not _may_have_password(login.url, request.url):
+            leak = f"its form would send the password to {origin_of(request.url)}"
+            raise FetchError(FetchFailure.UNUSABLE, f"{leak}; if that is right, log in there")
+        cookies = login.cookies if keeps_secrets(login.url, request.url) else ()
+        return replace(request, cookies=cookies, types=None)
+
+
+def _may_have_password(login: str, action: str) -> bool:
+    """The login's own host, or another of that site by https."""
+    is_same_site = registered_domain(host_of(login)) == registered_domain(host_of(action))
+    return keeps_secrets(login, action) or (is_same_site and action.startswith("https:"))

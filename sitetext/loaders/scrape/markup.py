@@ -1,0 +1,157 @@
+"""Reads elements, whether CSS or XPath found them: their text, link, and state."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice, pairwise
+from typing import cast
+
+from bs4 import Tag
+from bs4.element import PreformattedString
+from lxml import etree
+
+from sitetext.loaders.values import tidy
+from sitetext.text.html.elements import BLOCK_TAGS
+
+Element = Tag | etree._Element
+ElementTest = Callable[[Element], bool]
+
+_CODE_TAGS = ("script", "style", "template")
+_STRUCK_TAGS = ("del", "s", "strike")
+_LINE_TAGS = BLOCK_TAGS | {"br", "option"}
+_OLD = r"(?<![a-z])(?:old|was|before|previous|prev|former|original|compare)"
+_OLD_PRICE = re.compile(rf"strike|line-?through|crossed|{_OLD}\S*price|price\S*(?:{_OLD}|old\b)")
+_DISABLED = re.compile(r"(?<![a-z:])(?:disabled?|inactive|hidden)(?![a-z]|-(?:xs|sm|md|lg))")
+_CURRENT = re.compile(r"(?<![a-z])(?:active|current|selected)(?![a-z])")
+
+
+class _Break:
+    """The edge of a line, among the nodes that are still to be read."""
+
+
+def name_of(element: Element) -> str:
+    return element.name if isinstance(element, Tag) else str(element.tag)
+
+
+def attribute(element: Element, name: str) -> str:
+    value = element.get(name) or ""
+    return value if isinstance(value, str) else " ".join(value)
+
+
+def inside(element: Element, *names: str) -> Iterator[Element]:
+    """The element and its descendants that have one of these names."""
+    if not isinstance(element, Tag):
+        return element.iter(*names)
+    return iter([*([element] if element.name in names else []), *element.find_all(list(names))])
+
+
+def elements_at(root: etree._Element, path: str, **variables: str) -> list[etree._Element]:
+    """For an XPath of our own that gives elements."""
+    return cast(list[etree._Element], root.xpath(path, **variables))  # type: ignore[arg-type]
+
+
+def around(match: object) -> Iterator[Element]:
+    """The element of a match, then its ancestors."""
+    if isinstance(match, etree._ElementUnicodeResult):
+        holder = match.getparent()
+        match = holder.getparent() if holder is not None and match.is_tail else holder
+    if isinstance(match, Tag | etree._Element):
+        yield match
+        yield from match.parents if isinstance(match, Tag) else match.iterancestors()
+
+
+def text_of(match: object, for_number: bool = False, skip: ElementTest | None = None) -> str:
+    """The lines that a browser would show, without the elements to `skip`.
+
+    For a number, digits of two elements never run together: 12<sup>99</sup> is not 1299.
+    """
+    if not isinstance(match, Tag | etree._Element):
+        return tidy(str(match))
+    if holder := {"meta": "content", "input": "value"}.get(name_of(match)):
+        return tidy(attribute(match, holder))
+    pieces = list(_pieces(match, for_number, skip))
+    if for_number:
+        pieces[1:] = [
+            f"\n{right}" if left[-1].isdigit() and right[0].isdigit() else right
+            for left, right in pairwise(pieces)
+        ]
+    return "\n".join(filter(None, map(tidy, "".join(pieces).split("\n"))))
+
+
+def href_of(match: object) -> str:
+    """Where a match leads: a text or attribute, a link, or a box with a link in or around it."""
+    if not isinstance(match, Tag | etree._Element):
+        return match.strip() if isinstance(match, str) else ""
+    if own := attribute(match, "href").strip():
+        return own
+    links = [*inside(match, "a"), *(up for up in around(match) if name_of(up) == "a")]
+    return next(filter(None, (attribute(link, "href").strip() for link in links)), "")
+
+
+def address_of(match: object) -> str:
+    """As href_of(), but an image gives its own address, before its placeholder's."""
+    if isinstance(match, Tag | etree._Element):
+        own = (attribute(match, name) for name in ("href", "data-src", "src", "content"))
+        images = (address_of(image) for image in inside(match, "img") if image is not match)
+        return next(filter(None, own), "") or href_of(match) or next(images, "") or text_of(match)
+    return href_of(match)
+
+
+def is_struck(element: Element) -> bool:
+    return name_of(element) in _STRUCK_TAGS or "line-through" in attribute(element, "style")
+
+
+def looks_struck(element: Element) -> bool:
+    """Style sheets are not fetched, so a class such as old-price is all there is to go by."""
+    return is_struck(element) or bool(_OLD_PRICE.search(attribute(element, "class").lower()))
+
+
+def is_disabled(match: object) -> bool:
+    """A pager marks the control itself, the box around it, or the link in it."""
+    return any(
+        element.get("disabled") is not None
+        or element.get("hidden") is not None
+        or attribute(element, "aria-disabled") == "true"
+        or _DISABLED.search(attribute(element, "class").lower())
+        for element in _control(match)
+    )
+
+
+def is_current_page(match: object) -> bool:
+    return any(
+        attribute(element, "aria-current") or _CURRENT.search(attribute(element, "class").lower())
+        for element in _control(match)
+    )
+
+
+def _control(match: object) -> list[Element]:
+    near = list(islice(around(match), 2))
+    within = list(inside(near[0], "a", "button")) if near else []
+    return near + (within if len(within) == 1 else [])
+
+
+def _pieces(root: Element, for_number: bool, skip: ElementTest | None) -> Iterator[str]:
+    waiting = _children(root)[::-1]  # no recursion: pages nest without end
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, Tag | etree._Element):
+            name = name_of(node)
+            if skip and skip(node):
+                yield "\n"
+            elif name in _LINE_TAGS or (for_number and name in (*_STRUCK_TAGS, "ins")):
+                waiting += [_Break, *reversed(_children(node)), _Break]
+            elif name not in _CODE_TAGS:
+                waiting += reversed(_children(node))
+        elif node is _Break:
+            yield "\n"
+        elif node:
+            yield str(node).replace("\n", " ")
+
+
+def _children(element: Element) -> list[object]:
+    """Texts and elements in order, without comments."""
+    if isinstance(element, Tag):
+        return [child for child in element.contents if not isinstance(child, PreformattedString)]
+    children: list[object] = [element.text]
+    for child in element:
+        children += [child, child.tail] if isinstance(child.tag, str) else [child.tail]
+    return children

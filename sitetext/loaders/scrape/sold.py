@@ -1,0 +1,117 @@
+"""Tells an item's own page from what a site shows in its place once it is sold."""
+
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+
+from sitetext.base.urls import canonical, path_of
+from sitetext.loaders.db.items import Item, Link
+from sitetext.loaders.scrape.fields import FieldValues, read_fields
+from sitetext.loaders.scrape.identity import Identity
+from sitetext.loaders.scrape.links import item_links
+from sitetext.loaders.scrape.markup import text_of
+from sitetext.loaders.scrape.view import HtmlView, Unreadable, View
+from sitetext.loaders.settings.declared import Loader, Source
+from sitetext.loaders.values import from_json
+
+_NOTICE = re.compile(
+    r"снят[оа]? с (?:публикации|продажи)|объявление (?:удалено|не ?актуально|не ?активно|закрыто"
+    r"|больше не)|оголошення (?:видалено|неактивне|більше не)|уже продан|\bпродан[оа]?\b"
+    r"|anun[tțţ]\w* (?:a expirat|a fost|nu mai)|\bv[aâî]ndut[aă]?\b|no longer (?:available|active)"
+    r"|(?:has been|was) (?:removed|sold|deleted)"
+    r"|\b(?:ad|advert|listing) (?:has )?(?:expired|removed)",
+    re.IGNORECASE,
+)
+
+
+class Sale(StrEnum):
+    """How a site says that an item is gone, as the log words it."""
+
+    MISSING = "its page is missing"
+    MARKED = "its page matches `gone`"
+    NOTICE = "its page says that it was removed, and has other values"
+    REDIRECTED = "it redirects to a list or to another item"
+
+
+@dataclass(frozen=True)
+class ItemPage:
+    """What was read at an item's address."""
+
+    values: FieldValues
+    lacks: list[str]
+    sale: Sale | None = None
+
+    @property
+    def is_blank(self) -> bool:
+        return self.values.is_blank and not self.sale
+
+    @property
+    def is_wanting(self) -> bool:
+        """A lapsed session may be sent to the home page too, so that is worth a new login."""
+        if self.sale:
+            return self.sale is Sale.REDIRECTED
+        return bool(self.lacks) or self.is_blank
+
+
+def read_item_page(
+    loader: Loader, identity: Identity, listings: Collection[str], item: Item, view: View
+) -> ItemPage:
+    """`listings` has the addresses of the listing pages, without their queries."""
+    if view.has(loader.gone):
+        return ItemPage(FieldValues(), [], Sale.MARKED)
+    link = Link(item.url, item.request)
+    has_moved = identity.key(Link(canonical(view.url))) != identity.key(Link(item.url))
+    is_elsewhere = has_moved and not link.request and not identity.keeps_id(link, view.url)
+    is_path_new = path_of(view.url) != path_of(item.url)
+    if (is_elsewhere or (has_moved and is_path_new)) and _is_index(view.url, item.url, listings):
+        return ItemPage(FieldValues(), [], Sale.REDIRECTED)
+    links = _count_links(loader, view) if is_elsewhere else 0
+    is_list = links > 1 and _repeats_fields(loader, view, links)
+    values = read_fields(view, loader, Source.PAGE)
+    lacks = values.lacking(loader.required)
+    is_wanting, is_other = bool(lacks) or values.is_blank, _is_another_item(item, values)
+    sale = None
+    if is_list or (is_elsewhere and (links if is_wanting else is_other)):
+        sale = Sale.REDIRECTED
+    elif item.found and (is_wanting or is_other) and _has_notice(view):
+        sale = Sale.NOTICE
+    return ItemPage(values, lacks, sale)
+
+
+def _is_index(url: str, item_url: str, listings: Collection[str]) -> bool:
+    """A listing of the loader's, the home page, or a section that the item was in."""
+    address, own = url.partition("?")[0], path_of(item_url).rstrip("/")
+    is_above = own.startswith(path_of(url).rstrip("/") + "/") or path_of(url) == path_of(item_url)
+    return address in listings or (is_above and not url.partition("?")[2][:1].isdigit())
+
+
+def _count_links(loader: Loader, view: View) -> int:
+    with suppress(Unreadable):
+        return len({link for link, _ in item_links(loader, view)})
+    return 0
+
+
+def _repeats_fields(loader: Loader, view: View, links: int) -> bool:
+    """A list has the fields once for each link; an advert with similar ones has its own besides."""
+    with suppress(Unreadable):
+        counts = [
+            len(view.select(rule.select))
+            for rule in loader.fields_from(Source.PAGE)
+            if isinstance(rule.select, str) and not rule.many
+        ]
+        return any(counts) and all(count in (0, links) for count in counts)
+    return False
+
+
+def _is_another_item(item: Item, values: FieldValues) -> bool:
+    """A seller edits a price or a text, but not most of what the item is."""
+    old = from_json(item.found)
+    known = [name for name in values.found if old.get(name) is not None]
+    differing = sum(old[name] != values.found[name] for name in known)
+    return differing > 1 and 2 * differing > len(known)
+
+
+def _has_notice(view: View) -> bool:
+    return isinstance(view, HtmlView) and bool(_NOTICE.search(text_of(view.document.tree)))
