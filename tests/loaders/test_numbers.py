@@ -23,6 +23,18 @@ from sitetext.loaders.scrape.numbers import Unclear, read_number
         ("2,5 milioane de lei", 2_500_000),
         ("$15k", 15_000),
         ("54,3 м2", 54.3),
+        ("45 тис. грн", 45_000),
+        ("45 tys. zł", 45_000),
+        ("1,5 mln zł", 1_500_000),
+        ("350 Tsd. €", 350_000),
+        ("45 mii lei", 45_000),
+        ("1,2 mil. lei", 1_200_000),
+        ("R$ 45 mil", 45_000),
+        ("2 мільйони грн", 2_000_000),
+        ("120 miles", 120),
+        ("45 бел. руб.", 45),
+        ("450 ₽ скидка 10%", 450),
+        ("40%", 40),
         ("договорная", None),
     ],
 )
@@ -36,6 +48,12 @@ def test_numbers_as_sites_write_them(text, number):
 def test_a_doubtful_number_is_not_read(text):
     with pytest.raises(Unclear):
         read_number(text)
+
+
+@pytest.mark.parametrize("text", ["45 mil €", "45 bin TL", "45 tūkst. €", "40% OFF", "-40%"])
+def test_a_price_is_the_true_amount_or_nothing(text):
+    with pytest.raises(Unclear):
+        read_number(text, is_price=True)
 
 
 def test_any_grouping_gives_the_number_back():

@@ -10,6 +10,7 @@ from sitetext.loaders.db.schema import Records, day_of
 from sitetext.loaders.values import Found, to_json
 
 BATCH_ROWS = 500
+_BEST_TWIN = "gone_at IS NOT NULL, found IS NULL, last_seen DESC, id"
 _ADD_PERIOD = "INSERT INTO spells (item, since, category) VALUES (?, ?, ?)"
 
 
@@ -95,8 +96,7 @@ class Items:
 
     def find(self, key: str) -> Item | None:
         """Of twins, which an earlier rule of identity took for two, the one that stands."""
-        order = "gone_at IS NOT NULL, found IS NULL, last_seen DESC, id"
-        sql = f"{_SELECT} WHERE loader = ? AND key = ? ORDER BY {order} LIMIT 1"
+        sql = f"{_SELECT} WHERE loader = ? AND key = ? ORDER BY {_BEST_TWIN} LIMIT 1"
         row = self.records.one(sql, self.loader, key)
         return Item._make(row) if row else None
 
@@ -126,8 +126,9 @@ class Items:
         active = "FROM items WHERE loader = ? AND gone_at IS NULL"
         sql = f"SELECT key {active} GROUP BY key HAVING count(*) > 1"
         for (key,) in self.records.all(sql, self.loader):
-            if kept := self.find(key):
-                self._end(time.time(), "key = ? AND id != ?", key, kept.id)
+            twins = f"SELECT id FROM items WHERE loader = ? AND key = ? ORDER BY {_BEST_TWIN}"
+            for (item,) in self.records.all(twins, self.loader, key)[1:]:
+                self._end(time.time(), "id = ?", item)
 
     def bring_back(self, item: Item, day: str) -> None:
         """An item that is back on the day it went has never been away."""
@@ -161,6 +162,11 @@ class Items:
         self.records.run(add, self.loader, day)
         mark = "UPDATE days SET is_complete = 1 WHERE loader = ? AND day = ? AND ?"
         self.records.run(mark, self.loader, day, is_complete)
+
+    def is_still_starting(self) -> bool:
+        """No pass has been complete yet, and this is the first day or the second."""
+        sql = "SELECT count(*) <= 2 AND NOT max(is_complete) FROM days WHERE loader = ?"
+        return bool(self.records.value(sql, self.loader))
 
     def start_had_links(self, start: str) -> bool:
         sql = "SELECT 1 FROM starts WHERE loader = ? AND request = ?"

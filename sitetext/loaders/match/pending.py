@@ -88,15 +88,16 @@ def pending_values(settings: Settings, decisions: Decisions | None = None) -> li
     """
     decisions = decisions or read_decisions(settings)
     loaders = {loader.name: loader for loader in read_loaders(settings)[0]}
+    own_names = configured_names(settings)
     waiting = [
         (name, row)
-        for name in configured_names(settings)
+        for name in own_names
         for row in _unknown_now(settings, name, loaders.get(name), decisions)
         if _waits(name, row, decisions)
     ]
     waiting.sort(key=lambda pair: (pair[1].depth, -pair[1].items, pair[0], pair[1][:3]))
     names: dict[Key, list[str]] = defaultdict(list)
-    sharing = [names[value_key("", *row[:3]) if len(loaders) > 1 else ()] for _, row in waiting]
+    sharing = [names[value_key("", *row[:3]) if len(own_names) > 1 else ()] for _, row in waiting]
     for (name, _), others in zip(waiting, sharing, strict=True):
         if name not in others:
             others.append(name)

@@ -141,6 +141,7 @@ def _search_rank(typed: _Name, name: _Name) -> int | None:
         name.sound.startswith(typed.sound),
         f" {typed.latin}" in name.latin or f" {typed.sound}" in name.sound,
         typed.latin in name.latin,
+        fuzz.ratio(typed.sound.lower(), name.sound[: len(typed.sound)].lower()) >= LEAST_FOUND + 5,
     )
     return tests.index(True) + 1 if any(tests) else None
 

@@ -31,9 +31,8 @@ from sitetext.settings.source import describe_error
 READER_VERSION = 2
 _MACHINE_NUMBER = re.compile(r"-?\d{1,15}(?:\.\d+)?")
 _ASKS_FOR_STRUCK = re.compile(
-    r"(?<![\w.#-])(?:del|s|strike)(?![\w-])|strike|through|crossed|(?<![a-z])(?:old|was|prev"
-    r"|before|former|original|regular|compare)|old(?![a-z])",
-    re.IGNORECASE,
+    r"(?<![\w.#-])(?:del|s|strike)(?![\w-])|[Ss]trike|through|[Cc]rossed|Old|Was|[Pp]riceold"
+    r"|(?<![a-z])(?:old|was|prev(?!iew)|former|original|compare)"
 )
 
 
@@ -55,9 +54,6 @@ class FieldValues:
     @property
     def is_blank(self) -> bool:
         return all(value is None for value in self.found.values())
-
-    def lacking(self, required: Iterable[str]) -> list[str]:
-        return [name for name in required if self.found.get(name, "") is None]
 
 
 def parser_version(loader: Loader, config_digest: str) -> str:
@@ -91,11 +87,6 @@ def read_fields(view: View, loader: Loader, source: Source) -> FieldValues:
             cause = describe_error(error, loader.config_file)
             values.doubts.append(Doubt(rule.name, cause, Exception))
     return values
-
-
-def matched_part(text: str, pattern: str) -> str:
-    """The first group that took part in the match, or else all of the match."""
-    return next(_parts(text, pattern), "")
 
 
 def _value(view: View, rule: Field) -> object:
@@ -147,7 +138,7 @@ def _values(
             yield _as_json(match)
             continue
         text = _text(match, rule, skip)
-        for part in _parts(text, rule.pattern) if rule.pattern else filter(None, [text]):
+        for part in matched_parts(text, rule.pattern) if rule.pattern else filter(None, [text]):
             try:
                 yield _typed(part, rule, view, is_exact)
             except Unclear as error:
@@ -167,7 +158,8 @@ def _text(match: object, rule: Field, skip: ElementTest | None) -> str:
     return text_of(match, rule.is_number, skip)
 
 
-def _parts(text: str, pattern: str) -> Iterator[str]:
+def matched_parts(text: str, pattern: str) -> Iterator[str]:
+    """Of each match, the first group that took part in it, or else all of it."""
     for found in re.finditer(pattern, text.replace("\n", " ")):
         groups = range(1, found.re.groups + 1) or [0]
         start, end = next((found.span(n) for n in groups if found[n] is not None), (0, 0))

@@ -11,6 +11,7 @@ from sitetext.loaders.db.items import Items
 from sitetext.loaders.scrape.item_pages import ItemPages
 from sitetext.loaders.scrape.numbers import Unclear, UnclearMark
 from sitetext.loaders.scrape.updates import Tally
+from sitetext.loaders.values import Found
 
 # Fewer pages than this say little about a site: one or two are always odd.
 TELLING_PAGES = 10
@@ -33,6 +34,14 @@ def short_pass_fault(items: Items, starts: str, pages: int, at: float) -> str:
         " changed its pager, mend next_page; if the market has shrunk, that is accepted after"
         f" {DAYS_TO_ACCEPT_A_SHORT_PASS} days"
     )
+
+
+def lost_fields(cards: list[tuple[Found, Found]]) -> list[str]:
+    """From each card's old and new values: the fields that most had, and that none has now."""
+    had = Counter(name for old, _ in cards for name, value in old.items() if value is not None)
+    has = {name for _, new in cards for name, value in new.items() if value is not None}
+    least = max(TELLING_PAGES, len(cards) / 2)
+    return [name for name, count in had.items() if count >= least and name not in has]
 
 
 def check_required(items: Items) -> None:

@@ -10,13 +10,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import NamedTuple
 
 from sitetext.base.digest import digest, fingerprint
 from sitetext.base.urls import canonical, readable
 from sitetext.fetch.messages import FORM, Request
 from sitetext.loaders.db.items import Link
-from sitetext.loaders.scrape.fields import matched_part
+from sitetext.loaders.scrape.fields import matched_parts
 from sitetext.loaders.settings.declared import page_request
 
 SAMPLE_LINKS = 1000  # of each family
@@ -25,9 +26,11 @@ _NAMES_THE_ITEM = re.compile(
     r"|product|lot|variant)|(?:p|ad|item|obj|offer|product|car|post)id)|.*[a-z]I[dD]"
 )
 _NAMES_THE_PLACE = re.compile(
-    r"(?i)(?:.*[_-])?(?:context|ctx|pos|position|rank|index|idx|slot|place|placement|ref|referr?er"
-    r"|from|src|source|origin|promo\w*|top|token|hash|ts|time\w*|page|sort|reason|track\w*"
-    r"|(?:search|request|session|click|query|impression|tracking|list)[_-]?(?:id|uid|key)?)"
+    r"(?i)(?:.*[_-])?(?:context|ctx|pos|position|rank|idx|slot|place|placement|referr?er|promo\w*"
+    r"|top|ts|time\w*|sort|reason|track\w*|(?:search|request|session|click|query|impression)\w*)"
+)
+_MAY_NAME_EITHER = re.compile(
+    r"(?i)(?:.*[_-])?(?:ref|from|src|source|origin|token|hash|index|page)"
 )
 _NUMBER = re.compile(r"(?<![\d%])(?<!%[\dA-F])(?!(?:19|20)\d\d(?!\d))\d")  # not a year or escape
 
@@ -104,7 +107,8 @@ class Identity:
         if not self.pattern:
             return ""
         text = _text_of(link)
-        return matched_part(text, self.pattern) or matched_part(readable(text), self.pattern)
+        found = (matched_parts(spelt, self.pattern) for spelt in (text, readable(text)))
+        return next(chain.from_iterable(found), "")
 
     def key(self, link: Link) -> str:
         if own := self.own_id(link):
@@ -117,12 +121,10 @@ class Identity:
         """Whether `url`, to which the link redirects, still has what named the item."""
         if own := self.own_id(link):
             return own == self.own_id(Link(url))
-        old, new = (re.findall(r"[^\W_]+", readable(self.key(one))) for one in (link, Link(url)))
-        path = self.key(link).partition("/")[2]
-        if numbers := [run for run in re.findall(r"\d+", readable(path)) if _NUMBER.match(run)]:
-            own_part = readable(_text_of(Link(url))).split("/", 3)[3]
-            return max(reversed(numbers), key=len) in re.findall(r"\d+", own_part)
-        return old[-1] in new and old[-2] in new
+        old, new = readable(self.key(link)).partition("/")[2], readable(url).split("/", 3)[3]
+        if numbers := [run for run in re.findall(r"\d+", old) if _NUMBER.match(run)]:
+            return max(reversed(numbers), key=len) in re.findall(r"\d+", new)
+        return re.split(r"[/=]", re.sub(r"/$|\.\w+$", "", old))[-1] in new
 
     def relearnt(self, links: Iterable[Link], earlier: Iterable[Link]) -> "Identity":
         """By the links of this pass and of the one before."""
@@ -145,8 +147,17 @@ def _sample(links: Iterable[Link]) -> dict[str, set[_Parts]]:
 
 def _passing(links: set[_Parts], earlier: set[_Parts], known: set[str]) -> set[str]:
     names = sorted({name for link in links for name, _ in link.parameters})
-    suspects = [name for name in names if name in known or _NAMES_THE_PLACE.fullmatch(name)]
-    ids = {name for name in names if name not in suspects and _may_name_the_item(name, links)}
+    places = [name for name in names if _NAMES_THE_PLACE.fullmatch(name)]
+    unclear = [n for n in names if _MAY_NAME_EITHER.fullmatch(n) and not _is_long_number(n, links)]
+    renewed = _renewed(*({link.without(places) for link in group} for group in (links, earlier)))
+    # The surest first: of two that each tell the links apart, the later one is kept.
+    suspects = dict.fromkeys([*sorted(renewed), *places, *sorted(known & {*names}), *unclear])
+    ids = {
+        name
+        for name in names
+        if name not in suspects
+        and (not name or _NAMES_THE_ITEM.fullmatch(name) or _is_long_number(name, links))
+    }
     has_number = next(iter(links)).has_number
     passing = known - set(names)
     # An advert may be linked twice, from its photo and its title, or as a promoted one.
@@ -161,14 +172,12 @@ def _passing(links: set[_Parts], earlier: set[_Parts], known: set[str]) -> set[s
         rest = {link.without(others) for link in links}
         if len(rest) > 1 and len(rest) >= 0.75 * len({link.without(passing) for link in links}):
             passing |= others
-    kept = [{link.without(passing) for link in group} for group in (links, earlier)]
-    return passing | _renewed(kept[0], kept[1])
+    return passing
 
 
-def _may_name_the_item(name: str, links: set[_Parts]) -> bool:
-    values = [value for link in links if (value := link.value(name)) is not None]
-    is_long_number = all(value.isdigit() and len(value) > 3 for value in values)
-    return not name or is_long_number or bool(_NAMES_THE_ITEM.fullmatch(name))
+def _is_long_number(name: str, links: set[_Parts]) -> bool:
+    values = (link.value(name) for link in links)
+    return all(value is None or (value.isdigit() and len(value) > 3) for value in values)
 
 
 def _has_a_name(link: _Parts) -> bool:

@@ -1,7 +1,6 @@
 """What one listing page offers: its items with their cards, and the pages that come after it."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from bs4 import Tag
@@ -94,7 +93,7 @@ def _onward(loader: Loader, view: View) -> dict[object, Request]:
     onward: dict[object, Request] = {request: request for request in followed if request}
     if not all(followed) and isinstance(view, HtmlView):
         onward |= _submitted(rule, view)
-    if not onward and (stuck := [match for match in matches if not markup.is_current_page(match)]):
+    if not onward and (stuck := [match for match in matches if not markup.is_idle(match)]):
         raise Unreadable(
             f"next_page matches {shown(markup.text_of(stuck[0]))}, which is no link or form button"
             " and is not marked disabled. If it shows on the last page only, select just the"
@@ -104,18 +103,18 @@ def _onward(loader: Loader, view: View) -> dict[object, Request]:
 
 
 def _is_live(match: object) -> bool:
-    if isinstance(match, Tag | etree._Element):
-        return not markup.is_disabled(match)
-    return bool(match) and not markup.is_disabled(match)
+    """JSON has null, false, 0 or "" where there is no next page."""
+    is_something = isinstance(match, Tag | etree._Element) or bool(match)
+    return is_something and not markup.is_disabled(match)
 
 
 def _submitted(selector: str, view: HtmlView) -> dict[object, Request]:
     onward: dict[object, Request] = {}
     for match in filter(_is_live, view.in_tree(selector)):
-        with suppress(StopIteration):
-            element = next(markup.around(match))
-            if isinstance(element, etree._Element) and not _followed(match, view):
-                label = markup.text_of(element)
-                if request := forms.pressed(element, view):
-                    onward[label if label.isdigit() else request] = request
+        element = next(markup.around(match), None)
+        if not isinstance(element, etree._Element) or _followed(match, view):
+            continue
+        if request := forms.pressed(element, view):
+            label = markup.text_of(element)
+            onward[label if label.isdigit() else request] = request
     return onward

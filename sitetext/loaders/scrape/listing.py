@@ -22,6 +22,7 @@ from sitetext.loaders.values import to_json
 from sitetext.settings.source import describe_error
 
 _PAGE = r"\{page\}|%7Bpage%7D"
+_PAST_THE_END = (204, 400, 404, 410, 416)  # how servers answer for a page that they do not have
 
 
 def numbered(start: Request, number: int) -> Request:
@@ -120,7 +121,12 @@ class Listing:
         """The last good copy of a failed page sights nothing, but leads on to the next page."""
         self._pages_left -= 1
         loaded = self._session.get(request, partial(read_listing, self._loader))
-        if may_be_missing and not is_first and loaded.result.failure is FetchFailure.GONE:
+        if (
+            may_be_missing
+            and not is_first
+            and loaded.result.failure
+            and loaded.result.status in _PAST_THE_END
+        ):
             return None
         if is_first and not loaded.problem:
             loaded = self._checked_start(request, loaded)

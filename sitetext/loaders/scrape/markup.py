@@ -18,10 +18,13 @@ ElementTest = Callable[[Element], bool]
 _CODE_TAGS = ("script", "style", "template")
 _STRUCK_TAGS = ("del", "s", "strike")
 _LINE_TAGS = BLOCK_TAGS | {"br", "option"}
-_OLD = r"(?<![a-z])(?:old|was|before|previous|prev|former|original|compare)"
-_OLD_PRICE = re.compile(rf"strike|line-?through|crossed|{_OLD}\S*price|price\S*(?:{_OLD}|old\b)")
-_DISABLED = re.compile(r"(?<![a-z:])(?:disabled?|inactive|hidden)(?![a-z]|-(?:xs|sm|md|lg))")
-_CURRENT = re.compile(r"(?<![a-z])(?:active|current|selected)(?![a-z])")
+_OLD = r"(?:old|was|previous|former|compare(?:-at)?)"
+_OLD_PRICE = re.compile(
+    rf"strike|line-?through|crossed|(?<![a-z]){_OLD}[-_]*price|price(?:\S*[-_])?{_OLD}(?![a-z])"
+)
+# Not "disabled:opacity-50", which says how it would look.
+_DISABLED = re.compile(r"(?<!\S)(?![^\s:]*:|not-)\S*disabled?(?![a-z])")
+_IDLE = re.compile(r"(?<![a-z])(?:(?:in)?active|current|selected|hidden|invisible)(?![a-z])")
 
 
 class _Break:
@@ -109,16 +112,19 @@ def is_disabled(match: object) -> bool:
     """A pager marks the control itself, the box around it, or the link in it."""
     return any(
         element.get("disabled") is not None
-        or element.get("hidden") is not None
         or attribute(element, "aria-disabled") == "true"
         or _DISABLED.search(attribute(element, "class").lower())
         for element in _control(match)
     )
 
 
-def is_current_page(match: object) -> bool:
+def is_idle(match: object) -> bool:
+    """The current page's number, or a control that is not shown: it need not lead anywhere."""
     return any(
-        attribute(element, "aria-current") or _CURRENT.search(attribute(element, "class").lower())
+        attribute(element, "aria-current")
+        or element.get("hidden") is not None
+        or re.search(r"display: ?none|visibility: ?hidden", attribute(element, "style"))
+        or _IDLE.search(attribute(element, "class").lower().replace("overflow-hidden", ""))
         for element in _control(match)
     )
 

@@ -21,6 +21,7 @@ from sitetext.loaders.scrape.listing import Listing
 from sitetext.loaders.scrape.session import LoginFailed, Session
 from sitetext.loaders.scrape.updates import Tally, Updates
 from sitetext.loaders.settings.declared import Loader
+from sitetext.loaders.values import from_json
 from sitetext.store.policy import Ending
 
 MOST_FAULTS_TOLD = 5
@@ -79,6 +80,8 @@ class Scraper:
             with closing(listing.sightings):
                 self._list(listing)
             self._judge_pass(listing, session, result)
+            if self.updates.lost_fields and result.outcome is Outcome.OK:
+                result.outcome = Outcome.PARTLY
             if self.updates.needs_pages:
                 self.item_pages.fetch_due(session, self._identity, listing.addresses)
                 self._judge_item_pages(session, result)
@@ -107,6 +110,7 @@ class Scraper:
         if not listing.has_result:
             return
         self._relearn_identity(listing)
+        self._spare_lost_fields(listing)
         sightings, count, named = iter(listing.sightings), 0, 0
         while batch := list(islice(sightings, BATCH_ROWS)):
             with items.records.transaction():
@@ -120,8 +124,24 @@ class Scraper:
             tell(
                 f"{self._loader.job_name}: item_id is not found in {count - named} of {count} links"
             )
-        if items.records.state(items.loader).first_pass_at is None:
+        if items.is_still_starting() or items.records.state(items.loader).first_pass_at is None:
             items.records.set_state(items.loader, first_pass_at=max(listing.moments))
+
+    def _spare_lost_fields(self, listing: Listing) -> None:
+        """A field that all cards have lost at once is a redesign, not an edit of every advert."""
+        pairs = [
+            (from_json(item.card), from_json(card))
+            for link, card, _ in islice(listing.sightings, BATCH_ROWS)
+            if card
+            and (item := self._items.find(self._identity.key(link)))
+            and item.card_version == self.updates.version
+        ]
+        self.updates.lost_fields = health.lost_fields(pairs)
+        for name in self.updates.lost_fields:
+            self._log.problem(
+                f"{self._loader.job_name}: {name} is on no card any more, so its last values are"
+                " kept. Mend `fields`"
+            )
 
     def _relearn_identity(self, listing: Listing) -> None:
         items, old = self._items, self._identity

@@ -61,30 +61,32 @@ def read_item_page(
     """`listings` has the addresses of the listing pages, without their queries."""
     if view.has(loader.gone):
         return ItemPage(FieldValues(), [], Sale.MARKED)
-    link = Link(item.url, item.request)
-    has_moved = identity.key(Link(canonical(view.url))) != identity.key(Link(item.url))
-    is_elsewhere = has_moved and not link.request and not identity.keeps_id(link, view.url)
-    is_path_new = path_of(view.url) != path_of(item.url)
-    if (is_elsewhere or (has_moved and is_path_new)) and _is_index(view.url, item.url, listings):
+    asked, address = item.url.partition("#")[0], view.url.partition("?")[0]
+    has_moved = identity.key(Link(canonical(view.url))) != identity.key(Link(asked))
+    has_moved &= not item.request or address in listings  # a form's result may be anywhere
+    is_elsewhere = has_moved and not identity.keeps_id(Link(item.url, item.request), view.url)
+    if is_elsewhere and (address in listings or _is_section(view.url, asked)):
         return ItemPage(FieldValues(), [], Sale.REDIRECTED)
-    links = _count_links(loader, view) if is_elsewhere else 0
+    # An id that is left only in the query may just say which item was sold: /cars?sold=5.
+    is_new_path = has_moved and path_of(view.url) != path_of(asked)
+    may_be_list = is_elsewhere or (is_new_path and not identity.keeps_id(Link(asked), address))
+    links = _count_links(loader, view) if may_be_list else 0
     is_list = links > 1 and _repeats_fields(loader, view, links)
     values = read_fields(view, loader, Source.PAGE)
-    lacks = values.lacking(loader.required)
+    lacks = [name for name in loader.required if values.found.get(name, "") is None]
     is_wanting, is_other = bool(lacks) or values.is_blank, _is_another_item(item, values)
     sale = None
-    if is_list or (is_elsewhere and (links if is_wanting else is_other)):
+    if is_list or (links if is_wanting else may_be_list and is_other):
         sale = Sale.REDIRECTED
     elif item.found and (is_wanting or is_other) and _has_notice(view):
         sale = Sale.NOTICE
     return ItemPage(values, lacks, sale)
 
 
-def _is_index(url: str, item_url: str, listings: Collection[str]) -> bool:
-    """A listing of the loader's, the home page, or a section that the item was in."""
-    address, own = url.partition("?")[0], path_of(item_url).rstrip("/")
-    is_above = own.startswith(path_of(url).rstrip("/") + "/") or path_of(url) == path_of(item_url)
-    return address in listings or (is_above and not url.partition("?")[2][:1].isdigit())
+def _is_section(url: str, item_url: str) -> bool:
+    """The home page, or a section that the item was in."""
+    path, own = path_of(url), path_of(item_url)
+    return own.startswith(path.rstrip("/") + "/") or (path == own and "?" not in url)
 
 
 def _count_links(loader: Loader, view: View) -> int:

@@ -19,10 +19,10 @@ _OFFERS = ("offers.", "offers.offers.", "", "hasVariant.offers.")
 _PRICES = ("price", "lowPrice", "priceSpecification.price")
 _CURRENCIES = ("priceCurrency", "priceSpecification.priceCurrency")
 _PATHS = {
-    "name": ["name", "headline", "title", "itemOffered.name"],
+    "name": ["name", "headline", "title"],
     "price": [offer + price for offer in _OFFERS for price in _PRICES],
     "currency": [offer + currency for offer in _OFFERS for currency in _CURRENCIES],
-    "brand": ["brand.name", "brand", "manufacturer.name", "itemOffered.brand.name"],
+    "brand": ["brand.name", "brand", "manufacturer.name"],
     "sku": ["sku", "offers.sku", "hasVariant.sku", "productID"],
     "image": ["image", "image.url", "image.contentUrl", "hasVariant.image"],
     "description": ["description"],
@@ -45,7 +45,8 @@ _NOT_THE_ITEM = re.compile(
     r"|List$|ListItem|Page$|Rating|Review|Comment|Question|Answer|Action|Address|Object$|Point$"
     r"|Policy|Details|Catalog|Breadcrumb"
 )
-_OWN_THINGS = ("@graph", "mainEntity", "itemReviewed")
+_PAGE = re.compile(r"^(?:Web|Item)Page")
+_OWN_THINGS = ("@graph", "mainEntity", "itemReviewed", "itemOffered")
 _NOT_TODAYS_PRICE = re.compile(r"ListPrice|Strikethrough|MSRP|SRP")
 _ATTRIBUTES = {"img": "src", "source": "src", "link": "href", "time": "datetime", "data": "value"}
 MOST_DEPTH = 8
@@ -113,7 +114,8 @@ def _things(data: object, depth: int = 0) -> list[Node]:
     for node in _listed(data) if depth < MOST_DEPTH else ():
         if isinstance(node, dict):
             things.append(node)
-            things += [own for key in _OWN_THINGS for own in _things(node.get(key), depth + 1)]
+            keys = (*_OWN_THINGS, "offers") if _is_a(node, _PAGE) else _OWN_THINGS
+            things += [own for key in keys for own in _things(node.get(key), depth + 1)]
     return things
 
 
@@ -154,7 +156,7 @@ def _value_of(value: object) -> object:
         stated = next(filter(None, map(value.get, (*names, "href") if is_image else names)), "")
         return text_of(stated or value)
     if isinstance(value, str):
-        return text_of(html.unescape(value))
+        return text_of(html.unescape(html.unescape(value)))  # templates escape twice
     return value if type(value) in (int, float) else ""
 
 

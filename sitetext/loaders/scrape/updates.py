@@ -36,6 +36,7 @@ class Updates:
     def __init__(self, loader: Loader, items: Items, version: str) -> None:
         self.items, self.version = items, version
         self.needs_pages = bool(loader.fields_from(Source.PAGE))
+        self.lost_fields: list[str] = []  # of the cards; these keep their last values
         self._loader = loader
         self._on_card = [field.name for field in loader.fields_from(Source.CARD)]
 
@@ -64,7 +65,11 @@ class Updates:
         is_blank = all(value is None for value in values.values())
         if is_blank and is_news and not set(self._loader.required) & set(values):
             return  # a card of another design must not wipe the values
-        if at is not None and not self.needs_pages:
+        if is_news and self.lost_fields:
+            old = from_json(item.card)
+            values |= {name: old.get(name) for name in self.lost_fields if values[name] is None}
+            card = to_json(values)
+        elif at is not None and not self.needs_pages:
             self.items.update(item.id, fetched_at=at, problem=None)
         if is_news and card == item.card:
             return
