@@ -2,145 +2,184 @@
 
 `parse` is the costly stage, whose result is stored; `polish` is the cheap one, run every time.
 
-    bytes -> text -> blocks -> chosen blocks -> paragraphs -> scrubbed      (parse)
-    -> ASCII punctuation -> without stop words -> long enough               (polish)
+    bytes -> text -> blocks -> chosen blocks -> paragraphs -> scrubbed                  (parse)
+    -> in the wanted languages -> ASCII punctuation -> without stop words -> long enough (polish)
+
+Each step is imported when it is first needed: a run that finds nothing new parses nothing.
 """
 
-import hashlib
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
-from sitetext.base.urls import LinkResolver
+from sitetext.base.budget import PageRefused, cpu_limit
+from sitetext.base.digest import digest
 from sitetext.settings.declared import Cleaning
-from sitetext.text.candidates import Paragraph, Places, paragraphs
-from sitetext.text.content.reasons import NOT_MAIN_CONTENT, judge, shown_blocks
-from sitetext.text.html.blocks import SELECTED, Layout, without_code_edges
-from sitetext.text.html.decode import decode, is_binary, is_garbled
-from sitetext.text.html.layout import Selectors, read_html, read_plain_text
-from sitetext.text.html.links import RawLinks, resolve_links
+from sitetext.text.html.blocks import KEPT, without_code_edges
 from sitetext.text.page import BlockDecision, Candidate, ParsedPage
 from sitetext.text.scrub.characters import ascii_punctuation, visible
-from sitetext.text.scrub.leaks import without_leaks
-from sitetext.text.scrub.sitenames import SiteNames
-from sitetext.text.scrub.stopwords import stop_words_for
 
+if TYPE_CHECKING:
+    from sitetext.text.candidates import Paragraph
+    from sitetext.text.reading import ReadPage
+    from sitetext.text.scrub.sitenames import SiteNames
 
-class _Page(NamedTuple):
-    layout: Layout
-    links: RawLinks
-    resolve: LinkResolver
-    visible_text: str = ""
-    problem: str = ""
+_CODE = "program code (KEEP_CODE)"
 
 
 def parse(body: bytes, content_type: str, url: str, rules: Cleaning) -> ParsedPage:
     """The page's content and links. Punctuation, stop words and short paragraphs are untouched."""
-    page = _read(body, content_type, url, rules)
-    links, relations = resolve_links(page.links, page.resolve)
-    names = SiteNames(url, links) if rules.remove_site_names else None
-    return ParsedPage(
-        title="".join(_scrub([page.layout.headline], None)),
-        candidates=list(_candidates(page, rules, names)),
-        links=links,
-        visible_digest=_digest(page.visible_text),
-        problem=page.problem,
-        relations=relations,
-        metadata=page.layout.metadata,
-    )
+    from sitetext.text.html.links import resolve_links
+    from sitetext.text.reading import read_page
+
+    try:
+        with cpu_limit():
+            page = read_page(body, content_type, url, rules)
+            links, relations = resolve_links(page.links, page.resolve)
+            text = page.visible_text
+            return ParsedPage(
+                title=_scrubbed(page.layout.headline, None),
+                candidates=list(_candidates(page, rules, _site_names(url, links, rules))),
+                links=links,
+                visible_digest=digest(text.encode("utf-8", "replace"))[:16] if text else "",
+                problem=page.problem,
+                relations=relations,
+                metadata=page.layout.metadata,
+            )
+    except PageRefused as refusal:
+        return ParsedPage(problem=str(refusal))
 
 
 def polish(paragraphs: Iterable[str], rules: Cleaning) -> Iterator[str]:
-    """Parsed paragraphs as they are to be written."""
+    """One page's parsed paragraphs as they are to be written."""
+    if rules.languages:
+        from sitetext.text.scrub.language import foreign_paragraphs
+
+        texts = list(paragraphs)
+        marks = foreign_paragraphs(texts, rules.languages)
+        paragraphs = (text for text, is_foreign in zip(texts, marks, strict=True) if not is_foreign)
     if rules.ascii_punctuation:
         paragraphs = map(ascii_punctuation, paragraphs)
-    if rules.stop_words:
-        paragraphs = map(stop_words_for(rules.stop_words).remove, paragraphs)
+    if rules.stop_paragraphs or rules.stop_words:
+        from sitetext.text.scrub.stopwords import stop_words_for
+
+        if rules.stop_paragraphs:
+            is_stopped = stop_words_for(rules.stop_paragraphs).are_in
+            paragraphs = (text for text in paragraphs if not is_stopped(text))
+        if rules.stop_words:
+            paragraphs = map(stop_words_for(rules.stop_words).remove, paragraphs)
     shortest = max(rules.min_line_length, 1)
     return (text for text in paragraphs if len(text) - text.count("\n") >= shortest)
 
 
 def explain(body: bytes, content_type: str, url: str, rules: Cleaning) -> list[BlockDecision]:
     """Every block of the page: as it is written, or as it was found and why it is not."""
-    page = _read(body, content_type, url, rules)
-    names = (
-        SiteNames(url, resolve_links(page.links, page.resolve)[0])
-        if rules.remove_site_names
-        else None
-    )
-    verdicts = []
-    for raw, block, dropped_by, *_ in _paragraphs(page, rules):
-        scrubbed = list(_scrub([raw], names))
-        written = "" if dropped_by else "".join(polish(scrubbed, rules))
-        if not written and not dropped_by:
-            dropped_by = _why_too_little_is_left(raw, "".join(scrubbed), rules)
-        if text := written or without_code_edges(visible(raw)):
-            verdicts.append(BlockDecision(text, page.layout.path_to(block), dropped_by))
-    return verdicts
+    try:
+        with cpu_limit():
+            return _decisions(body, content_type, url, rules)
+    except PageRefused as refusal:
+        return [BlockDecision("The whole page", "", str(refusal))]
 
 
-def _read(body: bytes, content_type: str, url: str, rules: Cleaning) -> _Page:
-    encoding, source = decode(body, content_type, url, rules.encoding)
-    unread = _Page(Layout(), RawLinks(), LinkResolver(url))
-    if is_binary(source):
-        return unread._replace(problem="it is binary data, or text that needs ENCODING set")
-    if content_type.strip().lower().startswith("text/plain"):
-        layout, links = read_plain_text(source), RawLinks()
-    else:
-        try:
-            layout, links = read_html(source, Selectors(rules.content, rules.keep, rules.remove))
-        except ValueError as error:
-            return unread._replace(problem=f"a `content` or `remove` selector is {error}")
-    text = "\n".join([block.text for block in shown_blocks(layout)])
-    problem = ""
-    if is_garbled(text):
-        problem = f"read as {encoding}, it comes out as replacement marks: set ENCODING"
-    elif rules.content and not any(box.state & SELECTED for box in layout.boxes):
-        problem = f"the `content` selector {', '.join(rules.content)!r} matched nothing"
-    return _Page(layout, links, LinkResolver(url, links.base, encoding), text, problem)
+def _paragraphs(page: ReadPage, rules: Cleaning) -> Iterator[Paragraph]:
+    from sitetext.text.candidates import paragraphs
+    from sitetext.text.content.reasons import judge
+    from sitetext.text.html.preformatted import is_code
 
-
-def _paragraphs(page: _Page, rules: Cleaning) -> Iterator[Paragraph]:
+    boxes = page.layout.boxes
     judged = judge(page.layout, rules)
     if page.problem:
-        judged = ((block, page.problem, 0.0) for block, _, _ in judged)
-    return paragraphs(judged, page.layout.boxes)
+        judged = ((block, page.problem, 0.0) for block in page.layout.blocks)
+    elif not rules.keep_code:
+        judged = ((b, _CODE if is_code(b, boxes) else why, chance) for b, why, chance in judged)
+    return paragraphs(judged, boxes)
 
 
-def _candidates(page: _Page, rules: Cleaning, names: SiteNames | None) -> Iterator[Candidate]:
+def _candidates(page: ReadPage, rules: Cleaning, names: SiteNames | None) -> Iterator[Candidate]:
     """The content, and the prose that the model dropped, which other pages may speak for."""
-    boxes, places = page.layout.boxes, Places(page.layout.boxes)
+    from sitetext.text.candidates import Places
+    from sitetext.text.content.reasons import NOT_MAIN_CONTENT
+
+    boxes, place_of = page.layout.boxes, Places(page.layout.boxes).of
     for paragraph in _paragraphs(page, rules):
         raw, block, dropped_by, chance, linked, source, label = paragraph
-        if not dropped_by or (dropped_by == NOT_MAIN_CONTENT and paragraph.is_prose):
-            for text in _scrub([raw], names):
-                yield Candidate(
-                    text,
-                    kept=not dropped_by,
-                    chance=round(chance, 3),
-                    place=places.of(block.box),
-                    tag=boxes[block.box].tag,
-                    link_share=round(linked / len(raw), 2) if linked else 0,
-                    source=(source and page.resolve(source)) or "",
-                    last_label=label,
-                )
+        if dropped_by and not (dropped_by == NOT_MAIN_CONTENT and paragraph.is_prose):
+            continue
+        if text := _scrubbed(raw, names):
+            box = boxes[block.box]
+            yield Candidate(
+                text,
+                not dropped_by,
+                round(chance, 3),
+                place_of(block.box),
+                box.tag,
+                round(linked / len(raw), 2) if linked else 0,
+                (source and page.resolve(source)) or "",
+                label,
+                bool(rules.keep and box.state & KEPT),
+            )
 
 
-def _scrub(texts: Iterable[str], names: SiteNames | None) -> Iterator[str]:
-    texts = (visible(without_leaks(text)) for text in texts)
-    if names:
-        texts = map(names.remove, texts)
-    return filter(None, map(without_code_edges, texts))
+def _site_names(url: str, links: list[str], rules: Cleaning) -> SiteNames | None:
+    if not rules.remove_site_names:
+        return None
+    from sitetext.text.scrub.sitenames import SiteNames
+
+    return SiteNames(url, links, whole_sentences=rules.remove_site_names == "sentence")
 
 
-def _why_too_little_is_left(raw: str, scrubbed: str, rules: Cleaning) -> str:
+def _scrubbed(text: str, names: SiteNames | None) -> str:
+    if "<" in text or "&" in text or "[" in text or "{" in text or "cript" in text:
+        from sitetext.text.scrub.leaks import without_leaks
+
+        text = without_leaks(text)
+    text = visible(text)
+    return without_code_edges(names.remove(text) if names else text)
+
+
+def _decisions(body: bytes, content_type: str, url: str, rules: Cleaning) -> list[BlockDecision]:
+    from sitetext.text.content.reasons import REMOVED_TEXT
+    from sitetext.text.html.links import resolve_links
+    from sitetext.text.html.paths import selectors_of
+    from sitetext.text.reading import read_page
+
+    page = read_page(body, content_type, url, rules, locate=True)
+    names = _site_names(url, resolve_links(page.links, page.resolve)[0], rules)
+    settings = {page.problem: page.setting, REMOVED_TEXT: "remove", _CODE: "keep_code"}
+    found = [each for each in _paragraphs(page, rules) if _scrubbed(each.text, None)]
+    texts = ["" if each.dropped_by else _scrubbed(each.text, names) for each in found]
+    foreign = [False] * len(texts)
+    if rules.languages:
+        from sitetext.text.scrub.language import foreign_paragraphs
+
+        foreign = foreign_paragraphs(texts, rules.languages)
+    rules = replace(rules, languages=())
+    places = [(each.first_block.box, bool(each.dropped_by)) for each in found]
+    selectors = selectors_of(places, page.layout, page.source)
+    decisions = []
+    for paragraph, text, is_foreign, where in zip(found, texts, foreign, selectors, strict=True):
+        raw, why = _scrubbed(paragraph.text, None), paragraph.dropped_by
+        if why:
+            decisions.append(BlockDecision(raw, where, why, settings.get(why, "keep")))
+        elif is_foreign and text:
+            decisions.append(BlockDecision(raw, where, "in none of LANGUAGES", "languages"))
+        elif written := "".join(polish([text], rules)):
+            decisions.append(BlockDecision(written, where, ""))
+        else:
+            decisions.append(BlockDecision(raw, where, *_why_nothing_is_left(raw, text, rules)))
+    return decisions
+
+
+def _why_nothing_is_left(raw: str, scrubbed: str, rules: Cleaning) -> tuple[str, str]:
+    """The reason, and the setting behind it."""
     short = f"shorter than MIN_LINE_LENGTH ({rules.min_line_length})"
-    if any(polish([scrubbed], replace(rules, stop_words=()))):
-        return f"{short} without its STOP_WORDS"
-    if any(polish(_scrub([raw], None), rules)):
-        return f"{short} without its addresses (REMOVE_SITE_NAMES)"
-    return short
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:16] if text else ""
+    unstopped = replace(rules, stop_words=(), stop_paragraphs=())
+    if any(polish([scrubbed], replace(rules, stop_paragraphs=()))):
+        return "has one of STOP_PARAGRAPHS", "stop_paragraphs"
+    if any(polish([scrubbed], unstopped)):
+        return f"{short} without its STOP_WORDS", "stop_words"
+    if any(polish([raw], unstopped)):
+        return "too little is left without its addresses (REMOVE_SITE_NAMES)", "remove_site_names"
+    return short, "min_line_length"

@@ -12,6 +12,8 @@ from sitetext.text.html.elements import HEADINGS
 _LEAST_PROSE = 30  # unlinked characters
 _BLOCKS_FROM_HEADLINE = 4  # a teaser's date, author and picture may stand between
 _LONGEST_LABEL = 200
+_LONGEST_PARAGRAPH = 100_000  # characters; a book may part all of its paragraphs with br
+_ARROWS = " .…»›→>)]"
 _DIGITS = re.compile(r"\d+")
 
 
@@ -34,26 +36,32 @@ class Paragraph(NamedTuple):
 def paragraphs(judged: Iterable[tuple[Block, str, float]], boxes: list[Box]) -> Iterator[Paragraph]:
     """`judged` gives each block with the reason why it goes, and its chance."""
     last: Paragraph | None = None
-    texts: list[str] = []
-    headline = _Headline()
+    texts: list[str] = []  # of the blocks that continue the last paragraph
+    length = 0
+    above = _Headline().above
     for block, reason, chance in judged:
-        source = headline.above(block, boxes[block.box].tag)
-        href, label = block.last_link if block.linked else ("", "")
-        label = " ".join(label.split()) if len(label) < _LONGEST_LABEL else ""
-        if label and block.text.rstrip(" .…»›→>)]").endswith(label.rstrip(" .…»›→>)]")):
-            source = href
-        else:
-            label = ""
-        if last and block.continues and reason == last.dropped_by:
+        source, label = above(block, boxes[block.box].tag), ""
+        if block.linked and (label := _last_label(block)):
+            source = block.last_link[0]
+        if block.continues and last and reason == last.dropped_by and length < _LONGEST_PARAGRAPH:
             texts.append(block.text)
+            length += len(block.text)
             last = last._replace(linked=last.linked + block.linked, last_label=label)
             continue
         if last:
-            yield last._replace(text="\n".join(texts)) if len(texts) > 1 else last
+            yield last._replace(text="\n".join([last.text, *texts])) if texts else last
         last = Paragraph(block.text, block, reason, chance, block.linked, source, label)
-        texts = [block.text]
+        if texts:
+            texts, length = [], 0
     if last:
-        yield last._replace(text="\n".join(texts))
+        yield last._replace(text="\n".join([last.text, *texts]))
+
+
+def _last_label(block: Block) -> str:
+    """Of the link that the block ends with, if it ends with one."""
+    label = block.last_link[1]
+    is_last = label == block.text or block.text.rstrip(_ARROWS).endswith(label.rstrip(_ARROWS))
+    return label if is_last and len(label) < _LONGEST_LABEL else ""
 
 
 class _Headline:

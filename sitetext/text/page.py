@@ -20,6 +20,7 @@ class Candidate(NamedTuple):
     link_share: float = 0.0
     source: str = ""  # the page whose linked headline it stands under, or that its end links to
     last_label: str = ""  # of the link that it ends with
+    pinned: bool = False  # by the site's `keep`, so that no other page speaks against it
 
 
 class Metadata(NamedTuple):
@@ -78,6 +79,7 @@ class BlockDecision:
     text: str
     where: str  # a CSS selector for the block's element
     dropped_by: str  # "" when the block is kept
+    setting: str = ""  # the site key that would change that
 
 
 @cache
@@ -87,7 +89,7 @@ def cleaner_version() -> str:
     # textclean.py is beside the package in a checkout, and in a folder inside it in a wheel.
     pipeline = [*package.parent.glob("textclean.py"), *package.glob("*/textclean.py")]
     files = [path for path in package.glob("text/**/*.*") if path.suffix in (".py", ".json")]
-    files += [package / "base/urls.py", package / "base/selectors.py"]
+    files += [package / "base/urls.py", package / "base/selectors.py", package / "base/markup.py"]
     digest = hashlib.blake2b(digest_size=8)
     for file in sorted(files):
         digest.update(str(file.relative_to(package)).encode() + file.read_bytes())

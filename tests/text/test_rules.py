@@ -41,7 +41,7 @@ def test_markup(html, paragraphs):
     [
         ("See https://example.com/a?b=1 for more.", "See for more."),
         ("The ferry (www.example.org) is late.", "The ferry is late."),
-        ("Write to boat@example.com.", "Write to."),
+        ("Write to us at any hour: boat@example.com.", "Write to us at any hour."),
         ("Сайт пример.рф закрыт.", "Сайт закрыт."),
         ("Scrie exemplu.ro azi.", "Scrie azi."),
         ("Run setup.py and read README.md or index.html.", None),
@@ -98,7 +98,7 @@ def test_each_dropped_block_names_its_cause():
         main_content_only=False, min_line_length=8, stop_words=("rain",), remove=(".x",)
     )
     kept, *dropped = textclean.explain(html, "text/html", URL, rules)
-    assert (kept.text, kept.where, kept.dropped_by) == ("Long enough", "body p#a", "")
+    assert (kept.text, kept.where, kept.dropped_by) == ("Long enough", "p#a", "")
     causes = ("MIN_LINE_LENGTH", "REMOVE_SITE_NAMES", "STOP_WORDS", "`remove`", "hidden")
     for verdict, cause in zip(dropped, causes, strict=True):
         assert cause in verdict.dropped_by

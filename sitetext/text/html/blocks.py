@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from dataclasses import dataclass, field
 
@@ -19,6 +20,9 @@ PREFORMATTED = 16
 KEPT = 32  # by a `keep` selector, or as the article that a script would have shown
 KEEPS_LINES = 64  # by its style
 UNSEEN = HIDDEN | FALLBACK
+
+_MOST_MARKS = 30
+_HEAP_OF_MARKS = rf"[^\w\s\0-\u02ff]{{{_MOST_MARKS + 1},}}"
 
 
 @dataclass(slots=True, eq=False)
@@ -59,20 +63,6 @@ class Layout:
     # For each box, its element's number in the page. Counted only for selectors.
     elements: list[int] = field(default_factory=list)
 
-    def path_to(self, block: Block, steps: int = 4) -> str:
-        """A short CSS selector: the block's element under its nearest named ancestors."""
-        names: list[str] = []
-        index = block.box
-        for _ in range(50):  # unclosed tags nest without limit
-            box = self.boxes[index]
-            if not index or len(names) == steps or (names and box.tag == "html"):
-                break
-            name = _css_name(box)
-            if not names or name not in ("div", "tbody"):
-                names.append(name)
-            index = box.parent
-        return " ".join(reversed(names))
-
 
 def collapse(text: str) -> str:
     """One space between words, and no empty lines."""
@@ -84,17 +74,19 @@ def collapse(text: str) -> str:
 def without_code_edges(text: str) -> str:
     if CODE_EDGE not in text:
         return text
-    text = text.replace(CODE_EDGE, "")
-    if "\n" in text or "  " in text:
+    text = text.replace(CODE_EDGE, "").strip()
+    if "  " in text or " \n" in text or "\n " in text or "\n\n" in text:
         text = collapse(text)
-    return unicodedata.normalize("NFC", text.strip())
+    return text if text.isascii() else composed(text)
 
 
-def _css_name(box: Box) -> str:
-    if _needs_no_escape(box.id):
-        return f"{box.tag}#{box.id}"
-    return ".".join([box.tag, *[*filter(_needs_no_escape, box.classes.split())][:2]])
+def composed(text: str) -> str:
+    """NFC sorts the marks on one letter in quadratic time, so those past any need are cut off."""
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    return unicodedata.normalize("NFC", re.sub(_HEAP_OF_MARKS, _without_surplus, text))
 
 
-def _needs_no_escape(name: str) -> bool:
-    return name.replace("-", "_").isidentifier() and not name.startswith("-")
+def _without_surplus(found: re.Match[str]) -> str:
+    head, rest = found[0][:_MOST_MARKS], found[0][_MOST_MARKS:]
+    return head + "".join([sign for sign in rest if unicodedata.category(sign)[0] != "M"])

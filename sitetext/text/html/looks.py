@@ -88,7 +88,11 @@ def look_of_classes(classes: str) -> int:
 @lru_cache(maxsize=4096)
 def _look_of_class(name: str) -> int:
     look = _CLASS_LOOKS.get(name, 0)
-    if ":" in name or name.startswith(("has-", "no-", "not-", "tag-", "category-")):
+    if (
+        ":" in name
+        or "--label" in name
+        or name.startswith(("has-", "no-", "not-", "tag-", "category-"))
+    ):
         return 0  # a condition, or something about what the element holds
     for stem in _STEM.findall(name.lower().replace("-", "").replace("_", "")):
         look |= _STEM_LOOKS[stem]

@@ -116,8 +116,8 @@ def _paragraphs(lines: list[str], width: int) -> Iterator[str]:
         start = below.lstrip()
         is_indented = bool(below) and indents[number + 1] > usual
         is_same_run = was_joined and bool(below) and indents[number + 1] == indents[number]
-        starts_anew = _BULLET.match(start) and (is_indented or line[-1:] in ".:;!?")
-        starts_anew = starts_anew or _COMMAND.match(start)
+        starts_anew = bool(_BULLET.match(start)) and (is_indented or line[-1:] in ".:;!?")
+        starts_anew = starts_anew or bool(_COMMAND.match(start))
         starts_anew = starts_anew or (is_indented and not is_same_run and not start[0].islower())
         if _is_full(line, below, width) and not starts_anew and line[-1] not in "{}":
             is_cut_word = line[-1] == "-" and line[-2:-1].isalpha() and start[0].isalpha()

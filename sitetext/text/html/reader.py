@@ -34,7 +34,9 @@ _NEVER_STYLED = (
 )
 _STYLED = 1 << 20  # beside a look's bits: a rule of the page's style sheet names the class
 _NOTABLE = looks.CHANGES_TEXT | _STYLED
+_UNSEEN_LOOKS = looks.HIDES | looks.OFF_PAGE
 _LONGEST_CAPTION = 200
+_LEAST_PROSE, _MOST_HIDDEN_PROSE = 60, 600
 
 
 class BlockReader(InlineReader):
@@ -47,6 +49,7 @@ class BlockReader(InlineReader):
         super().__init__(sheet)
         self.unfolded = unfolded or set()  # the ids that the page's controls point to
         self.hidden_ids: dict[str, int] = {}  # of elements that were taken for hidden: their boxes
+        self._hidden_boxes: set[int] = set()  # by their own look
         self._title_end = 0  # the number of blocks after the last title of a folded section
         self._close_plain_box = self._close_box
 
@@ -139,10 +142,19 @@ class BlockReader(InlineReader):
         if self._is_hidden(tag, attributes, look):
             if "id" in attributes and not folding.is_popup(attributes, look):
                 self.hidden_ids[attributes["id"]] = len(self._boxes)
-            return self._open_unseen(tag, attributes, HIDDEN)
+            box = len(self._boxes)
+            self._hidden_boxes.add(box)
+            closer = self._open_unseen(tag, attributes, HIDDEN)
+            if tag in BLOCK_TAGS and self._is_hiding_doubtful(attributes, look):
+                return partial(
+                    close_both, closer, partial(self._show_prose, box, len(self._blocks))
+                )
+            return closer
         if tag not in BLOCK_TAGS:
             if tag in elements.CONTROL_TAGS or tag in elements.FALLBACK_TAGS:
                 return self._open(tag, attributes)
+            if attributes.get("aria-hidden") == "true" and tag == "span" and not self._in_code:
+                return self._between(seams.COPY_EDGE, partial(self._open, tag, attributes))
             return self._open_styled(tag, attributes, look, partial(self._open, tag, attributes))
         if tag == "div" and look & (looks.INLINE | looks.INLINE_BLOCK) and self._is_inline(look):
             return self._open_part(tag, attributes)
@@ -184,9 +196,31 @@ class BlockReader(InlineReader):
         # aria-hidden hides from screen readers alone, but it marks what a linked style sheet hides.
         if attributes.get("aria-hidden", "").lower() != "true" or look & looks.FOLDED:
             return False
-        if tag in BLOCK_TAGS:
-            return tag == "nav" or folding.is_popup(attributes, look)
+        if tag in BLOCK_TAGS or ("-" in tag and tag != "mjx-math"):
+            return folding.is_popup(attributes, look | look_of_classes(tag))
         return bool(look & (looks.ICON | looks.TOOLTIP)) or tag in ("i", "nobr", "mjx-math")
+
+    def _is_hiding_doubtful(self, attributes: Attributes, look: int) -> bool:
+        """Whether only a guess from a class, or a rule that a script may undo, hides the box."""
+        by_class = look_of_classes(attributes.get("class", ""))
+        by_style = looks.look_of_style(attributes.get("style", ""))
+        is_stated = "hidden" in attributes or "aria-hidden" in attributes or by_class & looks.HIDES
+        is_stated = is_stated or (by_style | look & ~by_class & looks.OFF_PAGE) & _UNSEEN_LOOKS
+        return not (
+            is_stated
+            or self._boxes[self._boxes[self._box].parent].state & HIDDEN
+            or folding.is_popup(attributes, look)
+        )
+
+    def _show_prose(self, box: int, first: int) -> None:
+        """An article's worth of prose was not written to stay hidden."""
+        lengths = (len(block.text) - block.linked for block in self._blocks[first:])
+        if sum(length for length in lengths if length > _LEAST_PROSE) > _MOST_HIDDEN_PROSE:
+            self._hidden_boxes.discard(box)
+            for number, each in enumerate(self._boxes[box:], box):
+                is_hidden = number in self._hidden_boxes or self._boxes[each.parent].state & HIDDEN
+                if not is_hidden and each.tag in BLOCK_TAGS - {"dialog"}:
+                    each.state &= ~HIDDEN
 
     def _is_unfolded(self, tag: str, attributes: Attributes, look: int) -> bool:
         if tag == "a" or tag in elements.CONTROL_TAGS:

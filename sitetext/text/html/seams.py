@@ -17,12 +17,14 @@ RARE = "\x02"
 APART = "\x02\x03"  # a space, unless punctuation follows
 HOLE = "\x02\x04"  # something was left out: the space before it goes, if punctuation follows
 NUMBER_EDGE = "\x02\x05"  # a space between two digits
+COPY_EDGE = "\x02\x01"  # around text that screen readers may get a second time
 CONTROL_START, CONTROL_END = "\x02\x06", "\x02\x07"  # around a button's caption
 
 _TIGHT_SEAM = re.compile(r"\x1f(?<=[^\s\0]\x1f)[\x1d-\x1f]*(?=[\w©«„“(])")
-_RARE_MARKS = re.compile(r"\x02[\x02-\x05\x1d-\x1f]*")
+_RARE_MARKS = re.compile(r"\x02[\x01-\x07\x1d-\x1f]*")
 _CONTROL = re.compile(r"\x02\x06([^\x02]*)\x02\x07")
-_ANY_MARK = re.compile(r"[\x02-\x07\x1d-\x1f]")
+_COPY = re.compile(r"\x02\x01([^\x02]*)\x02\x01")
+_ANY_MARK = re.compile(r"[\x01-\x07\x1d-\x1f]")
 _LEFT_WORD = re.compile(r"\w*\W?")  # matched backwards
 _RIGHT_PIECE = re.compile(r"[^\x1f]{1,40}")
 _CALL = re.compile(r"\w+\(")
@@ -36,6 +38,8 @@ def without_marks(raw: str) -> str:
     if RARE in raw:
         if CONTROL_START in raw:
             raw = _CONTROL.sub(_in_place_of_control, raw)
+        if COPY_EDGE in raw:
+            raw = _COPY.sub(_in_place_of_copy, raw)
         raw = _RARE_MARKS.sub(_in_place_of_rare, raw)
         raw = raw.replace(" \x04", "").replace("\xa0\x04", "").replace("\x04", "")
     if STYLE_EDGE in raw:
@@ -66,6 +70,13 @@ def _in_place_of_control(found: re.Match[str]) -> str:
     return APART + found[1] + APART if goes_on or is_inside or is_quoted else APART
 
 
+def _in_place_of_copy(found: re.Match[str]) -> str:
+    text = _ANY_MARK.sub("", found[1]).strip()
+    before, after = (side.strip() for side in _sides(found))
+    head, tail = text[: _NEAR // 2], text[-_NEAR // 2 :]
+    return HOLE if len(text) > 3 and (after.startswith(head) or before.endswith(tail)) else found[1]
+
+
 def _in_place_of_rare(found: re.Match[str]) -> str:
     marks = found[0]
     before, after = _sides(found)
@@ -79,7 +90,7 @@ def _in_place_of_rare(found: re.Match[str]) -> str:
         return "" if left in _OPENING or not (right.isalnum() or right in "©#«„“(") else " "
     if left.isdigit() and right.isdigit():
         return " "
-    return PART_END + PART_START if HOLE in marks else ""
+    return PART_END + PART_START if HOLE in marks else STYLE_EDGE * (STYLE_EDGE in marks)
 
 
 def _in_place_of_seam(found: re.Match[str]) -> str:

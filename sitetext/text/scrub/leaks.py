@@ -1,4 +1,4 @@
-"""Markup that a site's engine escaped once too often, so that it shows in the prose."""
+"""Markup that shows in the prose: escaped once too often, or left for a plug-in or a script."""
 
 import html
 import re
@@ -6,17 +6,18 @@ from html.entities import html5
 
 from sitetext.text.html.blocks import CODE_EDGE, collapse
 from sitetext.text.html.elements import BLOCK_TAGS, words
+from sitetext.text.scrub.gaps import GAP, close_address_gaps
 
 _ENTITY = re.compile(r"&(?:amp;){0,5}(#\d{1,7};|#[xX][\da-fA-F]{1,6};|[A-Za-z][A-Za-z\d]{1,31};)")
-# Attributes need a value, or "a<b and c>d" would be a tag.
+# Attributes need a value, or "a<b and c>d" would be a tag. No part can match in two ways.
 _TAG = re.compile(
-    r"""</?([a-z][a-z\d:]{0,11}+)
-        (?:\s++(?:[\w:-]++\s*+=\s*+(?:"[^"<>]*+"|'[^'<>]*+'|[^\s<>]++)|allowfullscreen))*+
-        \s*+/?>""",
+    r"""</?([a-z][a-z\d:]{0,11})
+        (?:\s+(?:[\w:-]+\s?=\s?(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"'][^\s<>]*)|allowfullscreen)){0,30}
+        \s*/?>""",
     re.IGNORECASE | re.VERBOSE,
 )
 _WITH_CONTENT = re.compile(
-    r"<(script|style)\b[^<>]*+>(?:[^<]++|<(?!/?(?:script|style)))*+</\1>|<!--[^<>]*+>",
+    r"<(script|style)\b[^<>]*>[^<]*(?:<(?!/?(?:script|style))[^<]*)*</\1>|<!--[^<>]*>",
     re.IGNORECASE,
 )
 _INLINE_TAGS = words(
@@ -28,19 +29,31 @@ _ALSO_WORDS = words(
     """address article caption code details dialog dir figure form header link listing main mark
     menu search section style summary table script"""
 )
-_BBCODE = re.compile(
-    r"\[(/?)(b|i|u|s|url|img|quote|color|size|font|center|spoiler)(?:=[^\[\]]*+)?\]", re.IGNORECASE
+# BBCode, and the shortcodes of WordPress plug-ins that are no longer there.
+_SHORTCODE = re.compile(r"\[(/?)([a-z][a-z\d_-]{0,40})([ =/][^\[\]]{0,2000})?\]", re.IGNORECASE)
+_INLINE_CODES = words("b i u s url color size font dropcap highlight tooltip")
+_PAIRED = _INLINE_CODES | words("img quote center spoiler caption embed code list box button")
+_BUILDERS = ("vc_", "et_pb_", "fusion_", "av_", "su_", "mk_", "cs_", "ux_", "wpforms", "mc4wp")
+_NAMED_VALUE = re.compile(r""" [\w-]{1,40}=(?:["'“”»«″„]|\d{1,9}(?: |$))""")
+_JOOMLA_CODE = re.compile(r"\{(?:load(?:position|module|moduleid)|jcomments) [^{}]{1,80}\}")
+# What stands for an e-mail address until a script has run: Cloudflare's, and Joomla's.
+_CLOAK = re.compile(
+    r"\[email protected\]"
+    r"|(?:This e-?mail address is being protected from spam ?bots"
+    r"|(?:Этот а|А)дрес (?:электронной почты|e-mail) защищ[её]н от спам-ботов"
+    r"|Această adresă de e-?mail este protejată|Diese E-Mail-Adresse ist vor Spambots geschützt)"
+    r".{0,100}?Java[Ss]cript[^.]{0,40}\.?"
 )
 
 
 def without_leaks(text: str) -> str:
     """Drops escaped tags and decodes escaped entities, except between code edges."""
-    if "<" not in text and "&" not in text and "[/" not in text:
-        return text
     pieces = text.split(CODE_EDGE)
     pieces[::2] = map(_mend, pieces[::2])
     mended = CODE_EDGE.join(pieces)
-    return text if mended == text else collapse(mended)
+    if mended == text:
+        return text
+    return close_address_gaps(mended, False) if GAP in mended else collapse(mended)
 
 
 def _mend(prose: str) -> str:
@@ -50,10 +63,25 @@ def _mend(prose: str) -> str:
         has_end_tags = "</" in prose
         prose = _WITH_CONTENT.sub(" ", prose)
         prose = _TAG.sub(lambda tag: _in_place_of(tag, has_end_tags), prose)
-    if "[/" in prose:
-        closed = {name.lower() for slash, name in _BBCODE.findall(prose) if slash}  # not a[i]
-        prose = _BBCODE.sub(lambda tag: "" if tag[2].lower() in closed else tag[0], prose)
-    return prose
+    if "[email" in prose or "cript" in prose:
+        prose = _CLOAK.sub(GAP, prose)
+    if "[" in prose:
+        codes = {(slash, name.lower()) for slash, name, _ in _SHORTCODE.findall(prose)}
+        closed = {name for slash, name in codes if slash and ("", name) in codes}
+        prose = _SHORTCODE.sub(lambda code: _in_place_of_code(code, closed), prose)
+    return _JOOMLA_CODE.sub(" ", prose) if "{" in prose else prose
+
+
+def _in_place_of_code(code: re.Match[str], closed: set[str]) -> str:
+    """Not a[i], [sic], or a manual's [/path] and [schema_name]."""
+    name, rest = code[2].lower(), code[3] or ""
+    if code[1]:
+        is_code = not rest and (name in _PAIRED or "_" in name or name in closed)
+    else:
+        is_code = name in closed or name.startswith(_BUILDERS) or bool(_NAMED_VALUE.match(rest))
+    if not is_code:
+        return code[0]
+    return "" if name in _INLINE_CODES else " "
 
 
 def _decoded(entity: re.Match[str]) -> str:

@@ -8,25 +8,22 @@ from urllib.parse import urlsplit
 from sitetext.base.urls import suffixes
 from sitetext.text.html.blocks import CODE_EDGE
 from sitetext.text.html.elements import words
-from sitetext.text.scrub.gaps import GAP, close_gaps
+from sitetext.text.scrub.gaps import GAP, close_address_gaps, close_gaps
 
 # Starts with a literal, so that the search is fast; most paragraphs end here.
-_HINT = re.compile(r"\.(?:[^\W\d_]{2}|(?<=www\.))")
+_HINT = re.compile(r"\.([^\W\d_]{2,63}(?:--|[/?:](?=\S))?|(?<=www\.))")
+# No part of this can fail after more than a label's 63 characters, so its time is linear.
+_LABEL = r"[^\W_]{1,63}(?:-{1,3}[^\W_]{1,63}){0,10}"
+_HOST = rf"{_LABEL}(?:\.{_LABEL}){{1,20}}"
+_URL_CHARACTER = r"""[^\s<>"«»“”„()\[\]{}\x0e…—]"""
+_REST = rf"(?:{_URL_CHARACTER}+|\({_URL_CHARACTER}*\)|\[{_URL_CHARACTER}*\])"
+_ADDRESS = rf"""(?P<url>(?i:(?<![a-z])[a-z]{{2,10}}(?:\+[a-z]{{2,5}})?|https?)://{_REST}+)
+    |(?P<mail>(?:(?i:(?<![a-z\d_.+%-])(?:mailto:)?[a-z\d_.+%-]{{1,64}})
+        |(?<![\w.+%-])[\w.+%-]{{1,64}})@{_HOST})
+    |(?<![\w/\\@])(?<!\w[.-])(?<!--)
+        (?P<host>{_HOST})(?P<path>(?::\d{{2,5}})?(?:(?:/|\?(?=\w{{1,40}}=)){_REST}*)?)"""
 # Chinese and Japanese put no space around an address.
-_CJK = "\u2e80-\u9fff\uff00-\uffef"
-_LETTER = rf"[^\W_{_CJK}]"
-_LABEL = rf"{_LETTER}++(?:-++{_LETTER}++)*+"
-_URL_CHARACTER = rf"""[^\s<>"«»“”„()\[\]{{}}\x0e…—{_CJK}]"""
-_REST = rf"(?:{_URL_CHARACTER}++|\({_URL_CHARACTER}*+\)|\[{_URL_CHARACTER}*+\])"
-# Each branch starts only at the head of a run and never backtracks, so time stays linear.
-_ADDRESS = re.compile(
-    rf"""(?P<url>(?i:(?<![a-z])[a-z]{{2,10}}+(?:\+[a-z]{{2,5}})?|https?)://{_REST}++)
-    |(?P<mail>(?i:(?<![a-z\d_.+%-])(?:mailto:)?[a-z\d_.+%-]++)@{_LABEL}(?:\.{_LABEL})++
-        |(?<![\w.+%-])[\w.+%-]++@{_LABEL}(?:\.{_LABEL})++)
-    |(?<![^\W{_CJK}])(?<![^\W{_CJK}][.-])(?<![/\\@])
-        (?P<host>{_LABEL}(?:\.{_LABEL})++)(?P<path>(?::\d{{2,5}})?(?:(?:/|\?(?=\w+=)){_REST}*+)?)""",
-    re.VERBOSE,
-)
+_NOT_CJK = "[^\u2e80-\u9fff\uff00-\uffef]+"
 _SENTENCE_PUNCTUATION = ".,;:!?'’"
 
 # Mean a site wherever they stand, in code too.
@@ -44,29 +41,44 @@ _PRODUCTS = words("asp.net vb.net ado.net ml.net java.net system.net java.io sys
 class SiteNames:
     """Removes addresses from one page, whose own address and links settle doubtful names."""
 
-    def __init__(self, url: str = "", links: Sequence[str] = ()) -> None:
+    def __init__(self, url: str, links: Sequence[str], whole_sentences: bool = False) -> None:
         self._url = url
         self._links = links
+        self._whole_sentences = whole_sentences
 
     def remove(self, text: str) -> str:
-        if not _HINT.search(text) and "://" not in text:
+        if not self._may_have_one(text):
             return text
         pieces = text.split(CODE_EDGE)
         marked = "".join([self._mark(piece, n % 2 == 1) for n, piece in enumerate(pieces)])
-        return close_gaps(marked) if GAP in marked else text
+        if GAP not in marked:
+            return text
+        if pieces[0] or self._whole_sentences:
+            return close_address_gaps(marked, self._whole_sentences)
+        return close_gaps(marked)  # a command stays, though it was given nothing but an address
+
+    def _may_have_one(self, text: str) -> bool:
+        if endings := _HINT.findall(text):
+            for ending in map(str.lower, endings):
+                if len(ending) < 3 or not ending.isalpha() or ending in self._suffixes:
+                    return True
+            if "@" in text or "www." in text.lower():
+                return True
+        return "://" in text
 
     def _mark(self, piece: str, in_code: bool) -> str:
-        if "." not in piece and "://" not in piece:
-            return piece
+        def mark(word: str) -> str:
+            return _address().sub(lambda found: self._in_place_of(found, in_code), word)
+
         # Word by word, because the pattern is slow to find that nothing starts at a letter.
-        return " ".join(
-            [
-                _ADDRESS.sub(lambda found: self._in_place_of(found, in_code), word)
-                if ("." in word and _HINT.search(word)) or "://" in word
-                else word
-                for word in piece.split(" ")
-            ]
-        )
+        parts = piece.split(" ")
+        for n, word in enumerate(parts):
+            if ("." in word or "://" in word) and self._may_have_one(word):
+                has_cjk = not word.isascii() and max(word) >= "\u2e80"
+                parts[n] = (
+                    re.sub(_NOT_CJK, lambda run: mark(run[0]), word) if has_cjk else mark(word)
+                )
+        return " ".join(parts)
 
     def _in_place_of(self, found: re.Match[str], in_code: bool) -> str:
         address = found[0].rstrip(_SENTENCE_PUNCTUATION)
@@ -86,15 +98,18 @@ class SiteNames:
         name, _, suffix = lower.rpartition(".")
         if name.startswith("www."):
             return True
-        if suffix not in _CERTAIN and suffix not in _LIKELY and not _is_public_suffix(suffix):
-            return False
         if lower in _PRODUCTS:
             return False
-        if suffix in _CERTAIN or lower in self._hosts:
+        if suffix in _CERTAIN:
             return True
         if in_code:
-            return has_path and suffix not in _DOUBTFUL
-        return self._is_site_in_prose(host, name, suffix, has_path)
+            is_likely = has_path and suffix not in _DOUBTFUL
+        else:
+            is_likely = self._is_site_in_prose(host, name, suffix, has_path)
+        # Last, because the list of suffixes is slow to load.
+        return (is_likely or lower in self._hosts) and (
+            suffix in _LIKELY or _is_public_suffix(suffix)
+        )
 
     def _is_site_in_prose(self, host: str, name: str, suffix: str, has_path: bool) -> bool:
         if host[-len(suffix) :].istitle():  # "the end.It was", but "Example.Net"
@@ -111,6 +126,10 @@ class SiteNames:
         return suffix in _LIKELY or suffix.startswith("xn--")
 
     @cached_property
+    def _suffixes(self) -> frozenset[str]:
+        return _CERTAIN | _LIKELY | {host.rpartition(".")[2] for host in self._hosts}
+
+    @cached_property
     def _own_host(self) -> str:
         return urlsplit(self._url).hostname or ""
 
@@ -118,6 +137,11 @@ class SiteNames:
     def _hosts(self) -> set[str]:
         hosts = {link.split("/", 3)[2] for link in (self._url, *self._links) if "://" in link}
         return {host.removeprefix("www.") for host in hosts}
+
+
+@cache
+def _address() -> re.Pattern[str]:
+    return re.compile(_ADDRESS, re.VERBOSE)
 
 
 def _ends_like_a_mail_host(address: str) -> bool:
