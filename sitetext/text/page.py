@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import IntFlag, auto
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -30,18 +29,6 @@ class Metadata(NamedTuple):
     published: str | None = None  # YYYY-MM-DD
     author: str | None = None
     site: str | None = None
-
-
-class LinkMark(IntFlag):
-    """What a page says about one of its links."""
-
-    NOFOLLOW = auto()
-    ACTION = auto()  # its label or its attributes say that following it does something
-    HEADLINE = auto()  # its label is as long as an article's title
-    NEXT = auto()
-    FEED = auto()
-    ALTERNATE = auto()  # a print, AMP or other copy of the page
-    LANGUAGE = auto()  # its label is the name of a language
 
 
 class Relations(NamedTuple):

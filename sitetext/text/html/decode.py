@@ -76,8 +76,7 @@ def _is_another_alphabet(text: str) -> bool:
         _is_all_accented(text)
         or len(_SIGN_IN_WORD.findall(text)) > 1 + count / 20
         or len(_CYRILLIC_IN_LATIN.findall(text)) > max(1, count / 2)
-        or (len(_CASES_SWAPPED.findall(text)) > count / 300
-        and _is_mostly_upper(text))
+        or (len(_CASES_SWAPPED.findall(text)) > count / 300 and _is_mostly_upper(text))
     )
 
 
