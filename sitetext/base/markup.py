@@ -10,9 +10,9 @@ from sitetext.base.budget import PageRefused
 MOST_TAGS = 500_000  # start and end tags together
 MOST_DEPTH = 50_000  # an old book leaves one font tag open in each paragraph
 MOST_ATTRIBUTES = 50_000  # of one element
-_MOST_SEARCHED = 500_000_000  # open elements passed in search of the start of stray end tags
+_MOST_SEARCHED = 100_000_000  # open elements passed in search of the start of stray end tags
 _HARMLESS_DEPTH = 200
-_PIECE = 1 << 16
+_PIECE, _DEEP_PIECE = 1 << 16, 1 << 12
 _LARGE = 1_000_000  # bytes
 _START_TAG = re.compile(rb"""<[a-zA-Z](?:[^>=]+|=\s{0,9}(?:"[^"]*"|'[^']*')?){0,100000}""")
 _QUOTED = re.compile(rb"""=\s{0,9}(?:"[^"]*"|'[^']*')""")
@@ -45,9 +45,11 @@ class Feeder:
 
     def feed(self, markup: bytes) -> None:
         """A time limit or a signal can take effect only between two pieces."""
-        for start in range(0, len(markup), _PIECE):
-            piece = markup[start : start + _PIECE]
+        start = 0
+        while start < len(markup):
             before = self._depth()
+            piece = markup[start : start + (_DEEP_PIECE if before > _HARMLESS_DEPTH else _PIECE)]
+            start += len(piece)
             self._parser.feed(piece)
             if (depth := self._depth()) > _HARMLESS_DEPTH:
                 self._check(piece, depth, depth - before)

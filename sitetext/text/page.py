@@ -75,7 +75,7 @@ def cleaner_version() -> str:
     package = Path(__file__).resolve().parent.parent
     # textclean.py is beside the package in a checkout, and in a folder inside it in a wheel.
     pipeline = [*package.parent.glob("textclean.py"), *package.glob("*/textclean.py")]
-    files = [path for path in package.glob("text/**/*.*") if path.suffix in (".py", ".json")]
+    files = [path for path in package.glob("text/**/*.*") if path.parent.name != "__pycache__"]
     files += [package / "base/urls.py", package / "base/selectors.py", package / "base/markup.py"]
     digest = hashlib.blake2b(digest_size=8)
     for file in sorted(files):

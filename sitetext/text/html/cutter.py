@@ -67,7 +67,9 @@ class BlockCutter:
             self._end_block()
         boxes, parent = self._boxes, self._box
         state |= boxes[parent].state
-        self._box = len(boxes)
+        self._box = number = len(boxes)
+        if number > MOST_BLOCKS:
+            check_size(number)
         if attributes:
             get = attributes.get
             role = get("role") or get("itemprop", "")

@@ -18,7 +18,8 @@ _ASCII = bytes(range(128))
 _CONVERTED_TWICE = ("Ã", "Ð", "Å", "Ä", "È", "Î±", "Р°", "Рѕ")
 # Each is what one family of alphabets looks like in the charset of another.
 _ALL_ACCENTED = re.compile("[À-ÖØ-öø-ÿ]{4,}")
-_SIGN_IN_WORD = re.compile(r"[¡-¬¯-³µ¶¸-¿╀-▓](?:(?<=[^\W\d_].)|(?<=[º³¹¶]))(?=[a-zа-я])")
+_SIGN_IN_WORD = re.compile(r"[¡-¬¯-³µ¶¸-¿](?:(?<=[^\W\d_].)|(?<=[º³¹¶]))(?=[a-zа-я])")
+_OUT_OF_PLACE = re.compile("[─-▓®¬¤¦§©∙√](?=[а-яА-Я])|[а-я][─-▓®¬¤¦А-ЯЀ-Џ]")
 _CYRILLIC_IN_LATIN = re.compile(r"[а-яё](?:(?<=[a-zA-Z]{2}.)|(?=[a-z]{2}))")
 _CASES_SWAPPED = re.compile(r"\b[а-я][А-Я]{2}")
 
@@ -75,6 +76,7 @@ def _is_another_alphabet(text: str) -> bool:
     return (
         _is_all_accented(text)
         or len(_SIGN_IN_WORD.findall(text)) > 1 + count / 20
+        or len(_OUT_OF_PLACE.findall(text)) > 3 + count / 25
         or len(_CYRILLIC_IN_LATIN.findall(text)) > max(1, count / 2)
         or (len(_CASES_SWAPPED.findall(text)) > count / 300 and _is_mostly_upper(text))
     )

@@ -149,6 +149,9 @@ class InlineReader(SilentReader):
         raw = "".join(parts[start:])
         if len(raw) > 200 or raw.count(CODE_EDGE) % 2:
             return
+        if seams.HOLE in raw and not any(map(str.isalnum, raw)):
+            parts[start:] = [seams.HOLE]  # only the commas between footnote marks are left
+            return
         raw = seams.without_marks(raw.replace(CODE_EDGE, ""))
         text, before = " ".join(raw.split()), self._text_before(start)
         is_link = is_note or self._link_from is not None or self._linked > linked

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from sitetext.text.html.blocks import CODE_EDGE, PREFORMATTED, Block, Box, collapse
 
@@ -43,7 +43,9 @@ def unwrapped(text: str) -> list[str] | None:
     in_lower_case = sum(_goes_on(below.lstrip()[0]) for _, below in wraps)
     if not wraps or mid_sentence < 0.4 * len(wraps) or in_lower_case < 0.4 * len(wraps):
         return None  # verse ends its lines with its phrases, or begins them with capitals
-    return list(_paragraphs(lines, width))
+    indents = sorted(len(line) - len(line.lstrip()) for line in lines if line)
+    runs = (list(run) for is_text, run in groupby(lines, bool) if is_text)
+    return [text for run in runs for text in _paragraphs(run, width, indents[len(indents) // 4])]
 
 
 def plain_paragraphs(text: str) -> Iterator[str]:
@@ -57,8 +59,9 @@ def is_code(block: Block, boxes: Sequence[Box]) -> bool:
     """Whether the whole block is program code, a command or a program's output."""
     text, box = block.text, boxes[block.box]
     is_marked = bool(box.state & PREFORMATTED) or not "".join(text.split(CODE_EDGE)[::2]).strip()
-    is_marked = is_marked or is_named_code(block.box, boxes)
     sample = text[:_SAMPLE_LENGTH].replace(CODE_EDGE, "")
+    if not is_marked and is_named_code(block.box, boxes):
+        return not _is_wording(sample)
     if not is_marked:  # forums and plain text set code off with nothing but its lines
         lines = sample.split("\n")
         coded = sum(line.endswith(("{", "}", ");")) or " = " in line for line in lines)
@@ -105,10 +108,14 @@ def _is_full(line: str, below: str, width: int) -> bool:
     return len(line) + 1 + len(below.split(None, 1)[0]) > _SLACK * width
 
 
-def _paragraphs(lines: list[str], width: int) -> Iterator[str]:
+def _paragraphs(lines: list[str], width: int, usual: int) -> Iterator[str]:
+    """Of lines with no empty one among them. `usual` is the indent of most lines of the text."""
+    text = "\n".join(lines)
+    is_verse = len(lines) > 2 and all(line[usual : usual + 1].isupper() for line in lines)
+    if is_verse or len(_CODE_SIGNS.findall(text)) > text.count(" ") / 4:
+        yield collapse(text)
+        return
     indents = [len(line) - len(line.lstrip()) for line in lines]
-    margin = sorted(indent for indent, line in zip(indents, lines, strict=True) if line)
-    usual = margin[len(margin) // 4]
     pieces: list[str] = []
     was_joined = False
     for number, (line, below) in enumerate(pairwise([*lines, ""])):

@@ -1,10 +1,10 @@
 """Closing up a sentence after words or addresses were taken out of it."""
 
 import re
-from collections.abc import Iterator
 
 from sitetext.text.html.blocks import collapse
 from sitetext.text.html.elements import words
+from sitetext.text.scrub.sentences import ends_with_abbreviation, sentences
 
 GAP = "\0"  # stands where something was removed
 
@@ -32,10 +32,6 @@ _LINKING = words(
     aber dass weil wenn als ob"""
 )
 
-_SENTENCE_END = re.compile(r"[.!?…][\"»”’)]{0,2} (?=[-–—«\"“„(]? ?([^\W_]|\0))")
-_ABBREVIATION = re.compile(
-    r"(?:^|\W)(?:[^\W\d]|Mrs?|Ms|Dr|Prof|St|vs|[Dd]l|[Dd]na|[Ss]tr|[Nn]r|ул|им|см|пр|тел|стр)\.$"
-)
 _SOURCE_VERB = (
     r"(?:сообща[ею]т|сообщил[аио]?|пиш[еу]т|переда[её]т|отмечает|уточняет|информирует|reports?"
     r"|reported|writes|scrie|transmite|informează|relatează|notează|anunță|berichtet)"
@@ -69,9 +65,9 @@ def close_address_gaps(text: str, whole_sentences: bool) -> str:
     lines = []
     for line in (text if whole_sentences else _merged(text)).split("\n"):
         if GAP in line and whole_sentences:
-            line = " ".join([each for each in _sentences(line) if GAP not in each])
+            line = " ".join([each for each in sentences(line) if GAP not in each])
         elif GAP in line:
-            line = " ".join([_without_pointer(each) for each in _sentences(line)])
+            line = " ".join([_without_pointer(each) for each in sentences(line)])
         lines.append(line)
     return collapse("\n".join(lines))
 
@@ -82,22 +78,12 @@ def _merged(text: str) -> str:
     return text
 
 
-def _sentences(line: str) -> Iterator[str]:
-    start = 0
-    for found in _SENTENCE_END.finditer(line):
-        stop = found.start() + 1
-        if not found[1].islower() and not _ABBREVIATION.search(line[max(stop - 6, 0) : stop]):
-            yield line[start : found.end() - 1]
-            start = found.end()
-    yield line[start:]
-
-
 def _without_pointer(sentence: str) -> str:
     if GAP not in sentence:
         return sentence
     shorter = _CREDIT.sub(_in_place_of_credit, sentence)
     if shorter != sentence:
-        return _close_line(_merged(shorter), between_commas=True)
+        return _close_line(_merged(shorter))
     before, _, after = sentence.rpartition(GAP)
     if len(sentence) < 3 * _NEAR and not any(map(str.isalnum, after)):
         count = len(before.replace(GAP, "").split())
@@ -113,7 +99,10 @@ def _without_pointer(sentence: str) -> str:
 def _in_place_of_credit(found: re.Match[str]) -> str:
     if not found.start():
         return GAP + ","
-    return GAP + found[0].rpartition(GAP)[2] if "," in found[0].rpartition(GAP)[2] else GAP
+    rest = found[0].rpartition(GAP)[2]
+    if "," not in rest:
+        return GAP
+    return ", " * found[0].startswith(",") + GAP + rest[rest.index(",") :]
 
 
 def _close_line(line: str, between_commas: bool = False) -> str:
@@ -148,7 +137,7 @@ def _meet(before: str, after: str, between_commas: bool) -> tuple[str, str]:
         return left.rstrip(_PAUSES + _DASHES + " "), ""
     if right[0] in _PAUSES + _STOPS and left[-1] in _STOPS:
         rest = right.lstrip(_PAUSES + _STOPS)
-        if right[0] in _PAUSES and _ABBREVIATION.search(left[-6:]):
+        if right[0] in _PAUSES and ends_with_abbreviation(left):
             return left, right
         return left, " " + _capitalised(rest.lstrip()) if right[0] == "," else rest
     if left[-1] == right[0] == "," and not between_commas and _was_an_aside(left, right):

@@ -11,7 +11,7 @@ from sitetext.text.html.elements import words
 from sitetext.text.scrub.gaps import GAP, close_address_gaps, close_gaps
 
 # Starts with a literal, so that the search is fast; most paragraphs end here.
-_HINT = re.compile(r"\.([^\W\d_]{2,63}(?:--|[/?:](?=\S))?|(?<=www\.))")
+_HINT = re.compile(r"\.((?:[a-zA-Z]{2,63}|[^\W\d_]{2,63})(?:--|[/?:](?=\S))?|(?<=www\.))")
 # No part of this can fail after more than a label's 63 characters, so its time is linear.
 _LABEL = r"[^\W_]{1,63}(?:-{1,3}[^\W_]{1,63}){0,10}"
 _HOST = rf"{_LABEL}(?:\.{_LABEL}){{1,20}}"
