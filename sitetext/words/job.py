@@ -11,8 +11,8 @@ from sitetext.jobs.context import Context
 from sitetext.jobs.job import Job, Outcome, Report
 from sitetext.settings.declared import Settings
 from sitetext.store.db import Store
-from sitetext.store.sites import stored_texts
-from sitetext.words.db import lexicon, pages
+from sitetext.store.site_queries import paragraphs_of, stored_texts
+from sitetext.words.db import counts, pages, unknown
 from sitetext.words.db.schema import FILE_NAME, WordsDatabase
 from sitetext.words.index.indexer import Indexer, SourcePage
 from sitetext.words.index.reports import write_reports
@@ -65,8 +65,7 @@ def _work(db: WordsDatabase, context: Context, options: WordSettings) -> Report:
         log.short(f"{NAME}: diacritics restored in {count_of(restored, 'file')}")
     # The panel cannot wait for training: it gets a first model, and asks for more when it is used.
     if (settings.panel_password and not has_model(db, options)) or ledger.queued("learn"):
-        if options.language.marks:
-            folder.train()
+        folder.train()
         ledger.dequeue("learn", "diacritics")
     outcome = Outcome.PARTLY if log.problems else Outcome.OK
     is_idle = not (is_new or restored or log.problems)
@@ -75,22 +74,15 @@ def _work(db: WordsDatabase, context: Context, options: WordSettings) -> Report:
 
 def _source(store: Store, sites: Iterable[str]) -> Iterator[SourcePage]:
     """All that the index reads from the page store."""
-
-    def read(page: int, parser_version: str) -> list[str] | None:
-        text = store.text(page, parser_version)
-        return list(text.paragraphs) if text else None
-
     for site in sites:
         for each in stored_texts(store, site):
-            yield SourcePage(
-                each.url, site, each.version, partial(read, each.page, each.parser_version)
-            )
+            yield SourcePage(each.url, site, each.version, partial(paragraphs_of, store, each))
 
 
 def _summary(db: WordsDatabase, new_pages: int) -> str:
-    all_pages, words, distinct = lexicon.totals(db)
+    (all_pages, words), distinct = counts.totals(db), counts.count_different(db)
     return (
         f"{count_of(new_pages, 'page')} indexed; {count_of(words, 'word')} on"
         f" {count_of(all_pages, 'page')} in all, {distinct} different,"
-        f" {lexicon.count_unknown(db)} unknown"
+        f" {unknown.count_rows(db)} unknown"
     )

@@ -2,7 +2,7 @@
 
 Each function only reads, never waits for a running crawl, and gives an empty answer while
 nothing is indexed. Each raises WordsError, with a message for the user, when WORDS is wrong or
-the index or the dictionary cannot be read.
+the index or the dictionary cannot be read. An index in another format raises OtherVersion.
 """
 
 import sqlite3
@@ -10,12 +10,18 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
+from sitetext.base.database import OtherVersion
 from sitetext.jobs.job import JobError
 from sitetext.settings.declared import Settings
-from sitetext.words.db import lexicon
-from sitetext.words.db.lexicon import Example, UnknownWord, examples_of
+from sitetext.words.db import examples, lexicon, unknown
 from sitetext.words.db.schema import FILE_NAME, WordsDatabase
-from sitetext.words.restore.restorer import Piece, load_restorer
+from sitetext.words.index.examples import Example as Example
+from sitetext.words.index.examples import UnknownWord as UnknownWord
+from sitetext.words.index.examples import best_examples
+from sitetext.words.index.examples import unknown_words as unknown_rows
+from sitetext.words.index.search import headwords_for
+from sitetext.words.restore.restorer import Piece as Piece
+from sitetext.words.restore.restorer import load_restorer
 from sitetext.words.settings import WordSettings, read_options, words_folder
 
 LONGEST_TEXT = 20_000  # characters for restore_text; longer texts go into the restore folder
@@ -46,29 +52,37 @@ class Entry:
 
 
 def look_up(settings: Settings, word: str) -> Entry:
-    """The word's spellings with and without diacritics and, if it is a lexeme, its forms."""
-    language = _options(settings).language
-    word = language.fold(word.strip().encode(errors="replace").decode())
+    """All forms of the word's lexemes. It may be any form, seen or not, with or without marks."""
+    options = _options(settings)
+    word = _typed(word, options)
     with _reading(settings) as db:
         if not db:
             return Entry(word, [], [])
-        rows = lexicon.forms_for(db, word, language.plain(word))
-        forms = [
-            Form(form, count, pages, lexicon.lexemes_of(db, word_id))
-            for word_id, form, count, pages in rows
-        ]
-        ids = [row[0] for row in rows]
-        examples = examples_of(db, ids[:1]) + examples_of(db, ids[1:], EXAMPLES_SHOWN)
-        return Entry(word, forms, list(dict.fromkeys(examples))[:EXAMPLES_SHOWN])
+        found = lexicon.spellings_of(db, word, options.language.plain(word))
+        for name in headwords_for(db, word, options):
+            found += lexicon.forms_of(db, name)
+        shares: dict[int, float] = {}
+        for form in found:
+            shares[form.id] = shares.get(form.id, 0) + form.share
+        unique = {form.id: form for form in found}.values()
+        ordered = sorted(unique, key=lambda form: (form.word != word, -form.count, form.word))
+        forms = [Form(f.word, f.count, f.pages, lexicon.lexemes_of(db, f.id)) for f in ordered]
+        ids = [form.id for form in ordered]
+        shown = best_examples(examples.of_words(db, ids[:1]), shares)
+        shown += best_examples(examples.of_words(db, ids[1:]), shares, EXAMPLES_SHOWN)
+        return Entry(word, forms, list(dict.fromkeys(shown))[:EXAMPLES_SHOWN])
 
 
-def unknown_words(settings: Settings, offset: int, limit: int) -> tuple[int, list[UnknownWord]]:
-    """The number of rows in unknown.csv, and some of them."""
-    _options(settings)
+def unknown_words(
+    settings: Settings, offset: int, limit: int, containing: str = ""
+) -> tuple[int, list[UnknownWord]]:
+    """How many rows of unknown.csv match, and some of them. Case and diacritics are ignored."""
+    options = _options(settings)
+    part = options.language.plain(_typed(containing, options))
     with _reading(settings) as db:
         if not db:
             return 0, []
-        return lexicon.count_unknown(db), list(lexicon.unknown_with_examples(db, offset, limit))
+        return unknown.count_rows(db, part), list(unknown_rows(db, part, offset, limit))
 
 
 def can_restore(settings: Settings) -> bool:
@@ -82,6 +96,10 @@ def restore_text(settings: Settings, text: str) -> list[Piece] | None:
     with _reading(settings) as db:
         restorer = db and load_restorer(db, options)
         return list(restorer.pieces(text)) if restorer else None
+
+
+def _typed(text: str, options: WordSettings) -> str:
+    return options.language.fold(text.strip().encode(errors="replace").decode())
 
 
 def _options(settings: Settings) -> WordSettings:
@@ -99,5 +117,7 @@ def _reading(settings: Settings) -> Iterator[WordsDatabase | None]:
             is_made = db.open_for_reading()
             db.hold_snapshot()
             yield db if is_made else None
+    except OtherVersion:
+        raise
     except (sqlite3.DatabaseError, JobError, OSError) as error:
         raise WordsError(str(error)) from None

@@ -72,14 +72,19 @@ def test_only_new_words_are_unknown(glossary):
 
 def test_examples_are_whole_sentences_from_different_pages(glossary):
     many = [f"„Un copil” vine cu Dl. Pop la masa {n} — mare." for n in range(5)]
-    glossary.write(a=[" ".join(many)], b=["Copii mari și mici", "Sunt copii în casa mare."])
+    glossary.write(
+        a=[" ".join(many)],
+        b=["Copii mari și mici", "Sunt copii în casa mare și un copil este la masă."],
+    )
     glossary.run({"lookup": "copil"})
     rows = glossary.rows("examples.csv", "lexeme", "sentence")
     assert [lexeme for lexeme, _ in rows] == ["copil"] * 3
-    assert {text for _, text in rows} - set(many) == {"Sunt copii în casa mare."}
+    assert {text for _, text in rows} - set(many) == {
+        "Sunt copii în casa mare și un copil este la masă."
+    }
     [query] = re.findall(r"```sql\n(.*?)```", (PROJECT / "docs/words.md").read_text("utf-8"), re.S)
     assert glossary.account.query(query, glossary.file("words.sqlite")) == [
-        ("copii", "Sunt copii în casa mare.", f"{glossary.site.url}/b")
+        ("copii", "Sunt copii în casa mare și un copil este la masă.", f"{glossary.site.url}/b")
     ]
 
 
@@ -97,8 +102,8 @@ def test_abbreviations_end_no_sentence(language, sentences):
 
 def test_a_hunspell_dictionary_gives_stems(glossary):
     (glossary.account.folder / "ru.aff").write_text("SET UTF-8\nSFX A Y 1\nSFX A 0 ы .\n", "utf-8")
-    (glossary.account.folder / "ru.dic").write_text("3\nпаром/A\nидут\nещё\n", "utf-8")
-    glossary.write(a=["Паромы еще идут вразвалочку."])
+    (glossary.account.folder / "ru.dic").write_text("5\nпо\nреке\nпаром/A\nидут\nещё\n", "utf-8")
+    glossary.write(a=["Паромы еще идут по реке вразвалочку."])
     assert glossary.run({"language": "ru", "dictionary": "ru.dic"}).code == 0
     assert glossary.rows("unknown.csv", "word") == [("вразвалочку",)]
     assert ("паром",) in glossary.rows("examples.csv", "lexeme")
@@ -108,7 +113,7 @@ def test_a_hunspell_dictionary_gives_stems(glossary):
 def test_a_word_list_as_windows_saves_it(glossary, encoding):
     (glossary.account.folder / "words.txt").write_bytes("Паромы\tпаром \r\n\r\n".encode(encoding))
     assert glossary.write(a=["паромы идут"]).run({"language": "ru"}).code == 0
-    assert glossary.rows("unknown.csv", "word") == [("идут",)]
+    assert glossary.rows("unknown.csv", "word") == [("идти",)]
 
 
 def test_another_language_gets_counts_and_no_formula(glossary):

@@ -1,106 +1,76 @@
-"""Keeps each word's counts and best sentences in step with the pages."""
+"""Keeps each word's counts in step with the pages."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
-from typing import NamedTuple, Protocol
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
 
+from sitetext.base.database import Row
+from sitetext.words.db import examples
 from sitetext.words.db.schema import WordsDatabase
 
-EXAMPLES = 3  # kept for each word
-PAGES_TO_SEARCH = 6  # for new examples of a word that lost some
-_ON_PAGE = "IN (SELECT word FROM counts WHERE page = ?1)"
-_WEAKEST = f"SELECT score FROM examples WHERE word = ?1 ORDER BY score DESC LIMIT {EXAMPLES - 1}, 1"
-_SPARE = f"SELECT key FROM examples WHERE word = ?1 ORDER BY score DESC, page LIMIT {EXAMPLES}, -1"
 
+class PageCounts(NamedTuple):
+    """What one page adds to the index: the columns of `counts`, and then those of `pages`."""
 
-class Sentence(NamedTuple):
-    """A sentence's worth as an example, and its place."""
-
-    cost: int  # the score negated, so that the best sorts first
-    paragraph: int
-    start: int
-    length: int
-    key: int  # the same for the same text
-
-
-class PageWords(Protocol):
-    """What one page adds to the index. The counters are the columns of `counts`."""
-
-    counts: Counter[str]
+    count: Counter[str]  # type: ignore[assignment]
     lower: Counter[str]
     capitals: Counter[str]
     taught: Counter[str]
-    totals: tuple[int, int, int, int]  # words, marked, cedillas and commas, as in `pages`
+    marked: int
+    cedillas: int
+    commas: int
 
-    def offers(self, word: str) -> Iterable[tuple[int, Sentence]]:
-        """The word's best sentences on this page with their scores, the best first."""
 
-
-def save_page(db: WordsDatabase, page: int, tally: PageWords) -> None:
+def save_page(db: WordsDatabase, page: int, counts: PageCounts) -> None:
     """Replaces what the page gave before."""
     old_words = _take_away(db, page)
-    counts = {
-        word: (count, tally.lower[word], tally.capitals[word], tally.taught[word])
-        for word, count in tally.counts.items()
-    }
+    lower, capitals, taught = counts.lower.get, counts.capitals.get, counts.taught.get
+    rows = [
+        (word, count, lower(word, 0), capitals(word, 0), taught(word, 0), page)
+        for word, count in counts.count.items()
+    ]
     db.run_many(
         "INSERT INTO words (word, count, lower, capitals, taught, pages)"
         " VALUES (?1, ?2, ?3, ?4, ?5, 1) ON CONFLICT (word) DO UPDATE SET count = count + ?2,"
         " lower = lower + ?3, capitals = capitals + ?4, taught = taught + ?5, pages = pages + 1",
-        ((word, *numbers) for word, numbers in counts.items()),
+        (row[:-1] for row in rows),
+    )
+    db.run_many(
+        "INSERT INTO counts (word, count, lower, capitals, taught, page)"
+        " VALUES ((SELECT id FROM words WHERE word = ?), ?, ?, ?, ?, ?)",
+        rows,
     )
     db.run_many("DELETE FROM words WHERE id = ? AND count = 0", old_words)
-    words = list(db.among("SELECT id, word, weakest FROM words WHERE word IN", list(counts)))
-    db.run_many(
-        "INSERT INTO counts (page, word, count, lower, capitals, taught) VALUES (?, ?, ?, ?, ?, ?)",
-        sorted((page, word_id, *counts[word]) for word_id, word, _ in words),
-    )
-    _offer_examples(db, page, tally, words)
     db.mark_changed("revision")
-    if tally.taught or db.value("SELECT taught FROM pages WHERE id = ?", page):
+    if counts.taught or db.value("SELECT taught FROM pages WHERE id = ?", page):
         db.mark_changed("lessons")
     db.run(
         "UPDATE pages SET stale = 0, words = ?, marked = ?, cedillas = ?, commas = ?, taught = ?"
         " WHERE id = ?",
-        *(*tally.totals, tally.taught.total(), page),
+        *(counts.count.total(), counts.marked, counts.cedillas, counts.commas),
+        *(counts.taught.total(), page),
     )
 
 
 def forget_counts(db: WordsDatabase) -> None:
     """The paragraphs stay, so everything can be counted again."""
-    for table in ("counts", "examples", "words"):
+    for table in ("counts", "examples", "lexemes", "words"):
         db.run(f"DELETE FROM {table}")
     db.run("UPDATE pages SET stale = 1")
 
 
-def pages_with_new_examples(db: WordsDatabase) -> dict[int, list[int]]:
-    """Pages to search, each with the words that lost examples and have too few left."""
-    db.run(
-        f"DELETE FROM lost_examples WHERE {EXAMPLES} = (SELECT count(DISTINCT page) FROM examples"
-        " WHERE word = lost_examples.word AND score > 0)"
-        " OR (SELECT pages FROM words WHERE id = lost_examples.word) = 1"
-        " AND EXISTS (SELECT 1 FROM examples WHERE word = lost_examples.word)"
-    )
-    found: defaultdict[int, list[int]] = defaultdict(list)
-    if db.one("SELECT 1 FROM lost_examples LIMIT 1"):
-        searched: Counter[int] = Counter()
-        # One pass over the counts costs less than keeping them in order of words too.
-        for page, word in db.rows("SELECT page, word FROM counts WHERE +word IN lost_examples"):
-            searched[word] += 1
-            if searched[word] <= PAGES_TO_SEARCH:
-                found[page].append(word)
-    return found
+def totals(db: WordsDatabase) -> tuple[int, int]:
+    """Of pages and of running words."""
+    return db.all("SELECT count(*), coalesce(sum(words), 0) FROM pages")[0]
 
 
-def replace_examples(db: WordsDatabase, page: int, tally: PageWords, word_ids: list[int]) -> None:
-    words = list(db.among("SELECT id, word, weakest FROM words WHERE id IN", word_ids))
-    _offer_examples(db, page, tally, words)
-    db.mark_changed("revision")
+def count_different(db: WordsDatabase) -> int:
+    return int(db.value("SELECT count(*) FROM words"))
 
 
-def forget_lost_examples(db: WordsDatabase) -> None:
-    db.run("DELETE FROM lost_examples")
-    db.set_note("searched", 0)
+def frequencies(db: WordsDatabase) -> Iterator[Row]:
+    """The rows of frequency.csv."""
+    return db.rows("SELECT word, plain, count, pages, known FROM words ORDER BY count DESC, word")
 
 
 def _take_away(db: WordsDatabase, page: int) -> list[tuple[int]]:
@@ -113,30 +83,6 @@ def _take_away(db: WordsDatabase, page: int) -> list[tuple[int]]:
         " taught = taught - ?, pages = pages - 1 WHERE id = ?",
         old,
     )
-    examples = f"FROM examples WHERE page = ?1 AND word {_ON_PAGE}"
-    db.run(f"INSERT OR IGNORE INTO lost_examples (word) SELECT word {examples}", page)
-    db.run(f"UPDATE words SET weakest = NULL WHERE id IN (SELECT word {examples})", page)
-    db.run(f"DELETE {examples}", page)
+    examples.drop_page(db, page)
     db.run("DELETE FROM counts WHERE page = ?", page)
     return [(row[-1],) for row in old]
-
-
-def _offer_examples(
-    db: WordsDatabase, page: int, tally: PageWords, words: Iterable[tuple[int, str, int | None]]
-) -> None:
-    """`weakest` is the score to beat, once a word has all of its examples."""
-    rows = []
-    for word_id, word, weakest in words:
-        for score, sentence in tally.offers(word):
-            if weakest is not None and score <= weakest:
-                break
-            place = (page, sentence.paragraph, sentence.start, sentence.length)
-            rows.append((word_id, sentence.key, score, *place))
-    gainers = [(word_id,) for word_id in {row[0] for row in rows}]
-    db.run_many(
-        "INSERT OR IGNORE INTO examples (word, key, score, page, paragraph, start, length)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?)",
-        rows,
-    )
-    db.run_many(f"DELETE FROM examples WHERE word = ?1 AND key IN ({_SPARE})", gainers)
-    db.run_many(f"UPDATE words SET weakest = ({_WEAKEST}) WHERE id = ?1", gainers)

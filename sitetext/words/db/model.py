@@ -28,6 +28,11 @@ def form_counts(db: WordsDatabase, plain: str) -> dict[str, int]:
     return dict(db.all("SELECT form, count FROM model_forms WHERE plain = ?", plain))
 
 
+def taught_spellings(db: WordsDatabase, plain: str) -> dict[str, int]:
+    """As the index has them now, whether or not a model was trained."""
+    return dict(db.all("SELECT word, taught FROM words WHERE plain = ? AND taught", plain))
+
+
 def top_lexeme_count(db: WordsDatabase, lexemes: list[str]) -> int:
     counts = db.among("SELECT count FROM model_lexemes WHERE lexeme IN", lexemes)
     return max((int(count) for (count,) in counts), default=0)
@@ -47,6 +52,6 @@ def last_restoring(db: WordsDatabase, name: bytes, source: str) -> Row | None:
     return db.one(query, name, source)
 
 
-def save_restoring(db: WordsDatabase, name: bytes, source: str, result: str) -> None:
+def save_restoring(db: WordsDatabase, name: bytes, source: str, model: str, result: str) -> None:
     query = "INSERT OR REPLACE INTO restored (name, source, model, result) VALUES (?, ?, ?, ?)"
-    db.run(query, name, source, db.note("model"), result)
+    db.run(query, name, source, model, result)

@@ -6,10 +6,32 @@ from collections.abc import Iterator, Sequence
 from sitetext.base.database import Database, Row
 
 FILE_NAME = "words.sqlite"
-# A word of unknown.csv. Queries repeat this to the letter, so that SQLite takes its index.
-UNKNOWN = "unexplained AND lower > 0 AND lower >= capitals"
 CACHE_KB = 16_000
 _VALUES_AT_ONCE = 500
+
+_SINCE_FORMAT_2 = """
+CREATE INDEX unchecked_words ON words (word) WHERE known IS NULL;
+-- The ISO date on which a word was first counted. It stays when the word leaves the index.
+CREATE TABLE first_seen (word TEXT PRIMARY KEY, day TEXT) WITHOUT ROWID;
+CREATE TABLE guesses (  -- what the headword of an unexplained word may be
+    word INTEGER, headword TEXT,
+    plain TEXT,  -- of the headword
+    basis INTEGER,  -- a db.unknown.Basis
+    PRIMARY KEY (word, headword)
+) WITHOUT ROWID;
+CREATE TABLE unknown_forms (word INTEGER PRIMARY KEY, headword TEXT);  -- the guess that won
+CREATE INDEX forms_of_unknown ON unknown_forms (headword);
+CREATE TABLE unknown (  -- the rows of unknown.csv, made anew when the counts have changed
+    word TEXT PRIMARY KEY, count INTEGER, pages INTEGER, sites INTEGER, first_seen TEXT,
+    plain TEXT  -- the headword and its forms without diacritics, to search in
+) WITHOUT ROWID;
+CREATE INDEX unknown_by_count ON unknown (count DESC, word, plain);
+CREATE TRIGGER word_goes AFTER DELETE ON words BEGIN
+    DELETE FROM lexemes WHERE word = old.id;
+    DELETE FROM guesses WHERE word = old.id;
+    DELETE FROM unknown_forms WHERE word = old.id;
+    DELETE FROM lost_examples WHERE word = old.id;
+END"""
 
 SCHEMA = f"""
 CREATE TABLE pages (
@@ -33,15 +55,17 @@ CREATE TABLE words (
     weakest INTEGER  -- the score to beat, once it has all of its examples
 );
 CREATE INDEX words_by_plain ON words (plain);
-CREATE INDEX unchecked_words ON words (id) WHERE known IS NULL;
-CREATE INDEX unknown_words ON words (count DESC, word) WHERE {UNKNOWN};
 CREATE TABLE counts (
     page INTEGER, word INTEGER, count INTEGER,
     lower INTEGER, capitals INTEGER,  -- written as an ordinary word, and as a name
     taught INTEGER,  -- in text that writes its diacritics
     PRIMARY KEY (page, word)
 ) WITHOUT ROWID;
-CREATE TABLE lexemes (lexeme TEXT, word INTEGER, PRIMARY KEY (lexeme, word)) WITHOUT ROWID;
+CREATE TABLE lexemes (
+    lexeme TEXT, word INTEGER,
+    share REAL,  -- of the word's uses that belong to this lexeme, by the lemmatiser
+    PRIMARY KEY (lexeme, word)
+) WITHOUT ROWID;
 CREATE INDEX lexemes_of_word ON lexemes (word);
 CREATE TABLE examples (
     word INTEGER, key INTEGER, score INTEGER,  -- `key` is a hash of the sentence
@@ -52,11 +76,7 @@ CREATE VIEW sentences AS
     SELECT words.word, substr(text, start + 1, length) AS sentence, url FROM examples
     JOIN words ON words.id = examples.word JOIN paragraphs ON paragraphs.id = paragraph
     JOIN pages ON pages.id = examples.page WHERE score > 0;
-CREATE TRIGGER word_goes AFTER DELETE ON words BEGIN
-    DELETE FROM lexemes WHERE word = old.id;
-    DELETE FROM lost_examples WHERE word = old.id;
-END;
-CREATE TABLE word_list (  -- a copy of the user's
+CREATE TABLE word_list (  -- a copy of the user's. `lexeme` is '' where it names none
     plain TEXT, form TEXT, lexeme TEXT, PRIMARY KEY (plain, form, lexeme)
 ) WITHOUT ROWID;
 CREATE TABLE model_forms (  -- the taught counts, as they were when the model was trained
@@ -66,7 +86,17 @@ CREATE TABLE model_lexemes (lexeme TEXT PRIMARY KEY, count INTEGER) WITHOUT ROWI
 CREATE TABLE model_weights (block INTEGER PRIMARY KEY, weights BLOB);  -- 32-bit floats
 -- A file in restore/, with the digests of it and of its result, and the model's version.
 CREATE TABLE restored (name BLOB PRIMARY KEY, source TEXT, model TEXT, result TEXT);
-CREATE TABLE notes (name TEXT PRIMARY KEY, value) WITHOUT ROWID
+CREATE TABLE notes (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
+{_SINCE_FORMAT_2}
+"""
+
+# The paragraphs stay. The next update counts them again, as COUNTING_RULES has changed.
+_TO_FORMAT_2 = f"""
+DROP INDEX unknown_words;
+DROP INDEX unchecked_words;
+DROP TRIGGER word_goes;
+ALTER TABLE lexemes ADD COLUMN share REAL DEFAULT 1;
+{_SINCE_FORMAT_2}
 """
 
 
@@ -74,6 +104,7 @@ class WordsDatabase(Database):
     """words.sqlite. The other modules of this package hold the queries."""
 
     SCHEMA = SCHEMA
+    MIGRATIONS = (_TO_FORMAT_2,)
 
     def use_large_cache(self) -> None:
         self.run(f"PRAGMA cache_size = -{CACHE_KB}")

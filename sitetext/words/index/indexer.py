@@ -3,20 +3,23 @@
 Every step can be cut short by a kill or a pause, and the next run goes on from its last commit.
 """
 
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date
 from typing import NamedTuple
 
 from sitetext.base.clock import Clock
 from sitetext.base.digest import fingerprint
-from sitetext.words.db import counts, lexicon, pages
+from sitetext.words.db import counts, examples, lexicon, pages, unknown
 from sitetext.words.db.schema import WordsDatabase
-from sitetext.words.index.tally import Tally
-from sitetext.words.index.unknown import is_explained
+from sitetext.words.index.examples import offer_examples
+from sitetext.words.index.tally import Tally, tally_page
+from sitetext.words.index.unknown import WordChecker
 from sitetext.words.language.dictionary import copy_word_list, dictionary_version, open_dictionary
 from sitetext.words.language.segment import pieces
 from sitetext.words.settings import WordSettings
 
-COUNTING_RULES = 1  # raise it when the same text would be counted differently
+COUNTING_RULES = 2  # raise it when the same text would be counted differently
 # Most pages touch the same parts of the file, so a commit for each would write them many times.
 WORDS_IN_A_COMMIT = 30_000
 PAGE_AS_WORDS = 30  # what a page costs besides its words
@@ -44,6 +47,8 @@ class Indexer:
     ) -> None:
         self._db, self._options, self._clock, self._progress = db, options, clock, progress
         self._language = options.language
+        # Examples are chosen at the end of a commit, when the counts tell more of what is common.
+        self._offers: dict[int, Tally] = {}
         self.pages = self.bytes = 0  # of what was new or changed
 
     def count_pages(self, source: Iterable[SourcePage]) -> None:
@@ -56,6 +61,10 @@ class Indexer:
         self._in_commits(self._replace_examples())
         self._follow_dictionary(legacy_encoding)
         self._check_words()
+        if self._db.note("unknown") != self._db.note("revision"):
+            with self._db.transaction():
+                unknown.group_forms(self._db)
+                self._db.set_note("unknown", self._db.note("revision"))
 
     def step_done(self) -> None:
         self._clock.advance()
@@ -74,6 +83,8 @@ class Indexer:
                         break
                 else:
                     is_over = True
+                offer_examples(self._db, self._offers, self._language)
+                self._offers.clear()
             if not is_over:
                 self.step_done()
 
@@ -102,22 +113,23 @@ class Indexer:
             yield self._count(*row)
 
     def _count(self, page: int, url: str) -> int:
-        tally = Tally(pages.own_paragraphs(self._db, page), self._language)
-        counts.save_page(self._db, page, tally)
+        tally = tally_page(pages.own_paragraphs(self._db, page), self._language)
+        counts.save_page(self._db, page, tally.counts)
+        self._offers[page] = tally
         self.pages += 1
         self._progress(self.pages, self.bytes, url)
-        return tally.marking.words
+        return tally.counts.count.total()
 
     def _replace_examples(self) -> Iterator[int]:
         """Goes through pages in order, and notes each, so that a pause loses nothing."""
         db = self._db
-        for page, words in counts.pages_with_new_examples(db).items():
+        for page in examples.pages_to_search(db):
             if page > int(db.note("searched") or 0):
                 db.set_note("searched", page)
-                tally = Tally(pages.own_paragraphs(db, page), self._language)
-                counts.replace_examples(db, page, tally, words)
-                yield tally.marking.words
-        counts.forget_lost_examples(db)
+                db.mark_changed("revision")
+                self._offers[page] = tally_page(pages.own_paragraphs(db, page), self._language)
+                yield self._offers[page].counts.count.total()
+        examples.forget_lost(db)
 
     def _follow_dictionary(self, legacy_encoding: str) -> None:
         db, version = self._db, dictionary_version(self._options)
@@ -130,12 +142,8 @@ class Indexer:
                 db.mark_changed("revision", "lessons")
 
     def _check_words(self) -> None:
-        db, language = self._db, self._language
+        db, today = self._db, date.fromtimestamp(time.time()).isoformat()
         while words := lexicon.unchecked_words(db, CHECKS_IN_A_COMMIT):
-            dictionary = open_dictionary(db, self._options)
-            with db.transaction():
-                for word_id, word in words:
-                    lexemes = dictionary.lexemes(word)
-                    is_new = not lexemes and not is_explained(word, dictionary, language)
-                    lexicon.save_check(db, word_id, language.plain(word), lexemes, is_new)
+            checker = WordChecker(open_dictionary(db, self._options), self._language)
+            lexicon.save_checks(db, {word: checker.check(text) for word, text in words}, today)
             self.step_done()

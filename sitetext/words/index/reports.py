@@ -1,14 +1,19 @@
 """The CSV files."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import groupby
-from operator import itemgetter
 
 from sitetext.base.files import output_stamp
 from sitetext.base.spreadsheet import write_csv
 from sitetext.settings.declared import Settings
-from sitetext.words.db import lexicon, pages
+from sitetext.words.db import counts, examples, lexicon, pages
 from sitetext.words.db.schema import WordsDatabase
+from sitetext.words.index.examples import (
+    UnknownWord,
+    best_examples,
+    printable_examples,
+    unknown_words,
+)
+from sitetext.words.index.search import headwords_for
 from sitetext.words.settings import WordSettings, words_folder
 
 Rows = Iterable[Sequence[object]]
@@ -20,8 +25,8 @@ def write_reports(
     """Writes those that are missing or out of date. Returns whether there were any."""
     sites = [(site.name, site.label, bool(site.depth)) for site in settings.sites]
     reports: list[tuple[str, str, Rows, object]] = [
-        ("frequency.csv", "word plain count pages known", lexicon.frequencies(db), None),
-        ("unknown.csv", "word count example url", lexicon.unknown_with_examples(db), None),
+        ("frequency.csv", "word plain count pages known", counts.frequencies(db), None),
+        ("unknown.csv", " ".join(UnknownWord._fields), unknown_words(db), None),
         ("examples.csv", "lexeme sentence url", _examples(db, options), options.lookup),
         ("diacritics.csv", "site words share cedilla_share", _diacritics(db, settings), sites),
     ]
@@ -37,14 +42,15 @@ def write_reports(
 
 
 def _examples(db: WordsDatabase, options: WordSettings) -> Rows:
-    asked = [
-        (word, options.language.plain(word)) for word in map(options.language.fold, options.lookup)
-    ]
-    found = dict.fromkeys(row for word in asked for row in lexicon.headwords_for(db, *word))
-    rows = found if asked else lexicon.all_headwords(db)
-    for headword, forms in groupby(rows, itemgetter(0)):
-        for example in lexicon.examples_of(db, [word_id for _, word_id in forms]):
-            yield headword, *example
+    """A word that was asked for gets the best sentences there are, however poor."""
+    if options.lookup:
+        asked = (options.language.fold(word) for word in options.lookup)
+        for name in dict.fromkeys(n for word in asked for n in headwords_for(db, word, options)):
+            forms = {form.id: form.share for form in lexicon.forms_of(db, name)}
+            for example in best_examples(examples.of_words(db, list(forms)), forms):
+                yield name, *example
+    else:
+        yield from ((name, *example) for name, example in printable_examples(db))
 
 
 def _diacritics(db: WordsDatabase, settings: Settings) -> Rows:

@@ -1,21 +1,32 @@
 """What one page adds to the index. Touches no database."""
 
 import re
-import zlib
-from bisect import insort
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from sitetext.words.db.counts import EXAMPLES, Sentence
+from sitetext.text.scrub.language import foreign_paragraphs, is_detectable, sure_language
+from sitetext.words.db.counts import PageCounts
 from sitetext.words.language.rules import Language
-from sitetext.words.language.segment import WORD, example_score, sentence_spans, word_of
+from sitetext.words.language.segment import WORD, sentence_spans, word_of
 
-SAME_PAGE_PENALTY = 300  # more than sentences differ by, so that another page always wins
-NO_MARKS_PENALTY = 100
-_ABBREVIATED = re.compile(r"(?<![\w-])(\w{1,6})\.(?=[ \w,])")
 # A page is let off with a third of the usual share; a paragraph, with none where under 3 are due.
 LENIENCE = 3
+_ABBREVIATED = re.compile(r"(?<![\w-])(\w{1,6})\.(?=[ \w,])")
+_TAG = re.compile(r"[#@](?<!\w.)\w+(?:[.-]\w+)*")  # a hashtag or a user name
+_QUOTATION = re.compile(r'[„“«"][^„“”«»"]{30,}[“”»"]')
+
+
+class Sentence(NamedTuple):
+    """A sentence that is indexed, and where it starts."""
+
+    paragraph: int
+    start: int
+    text: str
+    tokens: list[str]  # its words as they are written
+    words: list[str]  # the same, folded
+    is_sure: bool  # to be in the index's language
 
 
 class Marking(NamedTuple):
@@ -27,87 +38,96 @@ class Marking(NamedTuple):
     bare_telltales: int = 0
 
 
-class Tally:
-    """One page's word counts, and each word's best sentences."""
+class Tally(NamedTuple):
+    """A page's counts, and the sentences that they come from."""
 
-    def __init__(self, paragraphs: Iterable[tuple[int, str]], language: Language) -> None:
-        self._language = language
-        self.counts: Counter[str] = Counter()
-        self.lower: Counter[str] = Counter()  # written as an ordinary word
-        self.capitals: Counter[str] = Counter()  # written as a name, inside a sentence
-        self.taught: Counter[str] = Counter()
-        self.sentences: defaultdict[str, list[Sentence]] = defaultdict(list)
-        self.cedillas = self.commas = 0
-        markings = [self._add_paragraph(*paragraph) for paragraph in paragraphs]
-        self.marking = Marking(*map(sum, zip(*markings, strict=True)))
-        self.totals = (self.marking.words, self.marking.marked, self.cedillas, self.commas)
-        self._teaches = page_teaches(self.marking, language)
-        if not self._teaches:
-            self.taught.clear()
-
-    def offers(self, word: str) -> Iterable[tuple[int, Sentence]]:
-        """The word's best sentences on this page with their scores, the best first."""
-        penalty = 0 if self._teaches else NO_MARKS_PENALTY
-        for sentence in self.sentences.get(word, ()):
-            yield -sentence.cost - penalty, sentence
-            penalty += SAME_PAGE_PENALTY
-
-    def _add_paragraph(self, paragraph: int, text: str) -> Marking:
-        language, words = self._language, []
-        for start, end in sentence_spans(text, language):
-            sentence = text[start:end]
-            found = self._count_words(sentence)
-            score, key = example_score(sentence, len(found)), zlib.crc32(sentence.encode())
-            self._offer(Sentence(-score, paragraph, start, end - start, key), found)
-            words += found
-        marking = marking_of(words, language)
-        if paragraph_teaches(marking, language):
-            self.taught.update(words)
-        if language.cedillas:
-            self.cedillas += sum(map(text.lower().count, language.cedillas))
-            self.commas += sum(map(text.lower().count, language.cedillas.values()))
-        return marking
-
-    def _count_words(self, sentence: str) -> list[str]:
-        language = self._language
-        read = [
-            (token, word) for token in WORD.findall(sentence) if (word := word_of(token, language))
-        ]
-        words = [word for _, word in read]
-        self.counts.update(words)
-        if language.capital_nouns:
-            self.lower.update(words)
-            return words
-        abbreviated = set(_ABBREVIATED.findall(sentence))
-        self.lower.update([word for t, word in read if t == t.lower() and t not in abbreviated])
-        if not sentence.isupper():
-            self.capitals.update([word for token, word in read[1:] if token != token.lower()])
-        return words
-
-    def _offer(self, sentence: Sentence, words: list[str]) -> None:
-        for word in set(words):
-            best = self.sentences[word]
-            if len(best) < EXAMPLES or sentence < best[-1]:
-                insort(best, sentence)
-                del best[EXAMPLES:]
+    counts: PageCounts
+    sentences: list[Sentence]
+    teaching: set[int]  # the paragraphs that write their diacritics
 
 
-def marking_of(words: Sequence[str], language: Language) -> Marking:
-    counts, text = Counter(words), " ".join(words)
+def tally_page(paragraphs: Iterable[tuple[int, str]], language: Language) -> Tally:
+    sentences: list[Sentence] = []
+    markings: dict[int, Marking] = {}
+    foreign = 0
+    for paragraph, text in paragraphs:
+        own = list(_sentences(paragraph, text, language))
+        foreign += len(text) - sum(len(sentence.text) + 1 for sentence in own)
+        markings[paragraph] = _marking([word for each in own for word in each.words], language)
+        sentences += own
+    marking = Marking(*map(sum, zip(*markings.values(), strict=True)))
+    teaching = {key for key, each in markings.items() if _paragraph_teaches(each, language)}
+    if not _page_teaches(marking, language):
+        teaching.clear()
+    text = " ".join(sentence.text for sentence in sentences).lower()
+    cedillas = sum(map(text.count, language.cedillas))
+    commas = sum(map(text.count, language.cedillas.values()))
+    counts = PageCounts(
+        Counter(), Counter(), Counter(), Counter(), marking.marked, cedillas, commas
+    )
+    is_page_foreign = foreign > sum(len(each.text) for each in sentences if each.is_sure)
+    for sentence in sentences:
+        counts.count.update(sentence.words)
+        if sentence.paragraph in teaching:
+            counts.taught.update(sentence.words)
+        # The short lines of a foreign page are counted, but cannot make a word an unknown one.
+        if sentence.is_sure or not is_page_foreign or _marking(sentence.words, language).marked:
+            _count_case(sentence, counts, language)
+    return Tally(counts, sentences, teaching)
+
+
+def _sentences(paragraph: int, text: str, language: Language) -> Iterator[Sentence]:
+    """Without those that are clearly in another language."""
+
+    is_ours = partial(_is_in, language.code)
+    for start, end in sentence_spans(text, language):
+        sentence = text[start:end]
+        own = _QUOTATION.sub(
+            lambda found: " " if is_ours(found[0]) is False else found[0], sentence
+        )
+        own = _TAG.sub(" ", own)
+        if (verdict := is_ours(own)) is not False:
+            tokens = [token for token in WORD.findall(own) if word_of(token, language)]
+            words = [word_of(token, language) for token in tokens]
+            yield Sentence(paragraph, start, sentence, tokens, words, bool(verdict))
+
+
+def _is_in(code: str, text: str) -> bool | None:
+    """None when it is in doubt."""
+    found = sure_language(text, [code]) if is_detectable(code) else None
+    if found is None:
+        return None
+    # The detector has other codes for some languages, which foreign_paragraphs allows for.
+    return found == code or not foreign_paragraphs([text], [code])[0]
+
+
+def _count_case(sentence: Sentence, counts: PageCounts, language: Language) -> None:
+    """Whether a word is written as an ordinary one, or as a name inside a sentence."""
+    if language.capital_nouns:
+        counts.lower.update(sentence.words)
+        return
+    pairs = list(zip(sentence.tokens, sentence.words, strict=True))
+    abbreviated = set(_ABBREVIATED.findall(sentence.text)) if "." in sentence.text[:-1] else ()
+    counts.lower.update([word for t, word in pairs if t == t.lower() and t not in abbreviated])
+    if not sentence.text.isupper():
+        counts.capitals.update([word for token, word in pairs[1:] if token != token.lower()])
+
+
+def _marking(words: Sequence[str], language: Language) -> Marking:
     return Marking(
         len(words),
-        sum(map(str.__ne__, text.split(" "), language.plain(text).split(" "))),
-        sum(counts[word] for word in language.telltales.intersection(counts)),
-        sum(counts[word] for word in language.bare_telltales.intersection(counts)),
+        sum(map(bool, map(language.marked_letter.search, words))),
+        sum(map(language.telltales.__contains__, words)),
+        sum(map(language.bare_telltales.__contains__, words)),
     )
 
 
-def page_teaches(page: Marking, language: Language) -> bool:
+def _page_teaches(page: Marking, language: Language) -> bool:
     enough = page.marked * LENIENCE >= page.words * language.usual_share
     return bool(language.marks) and enough and page.telltales >= page.bare_telltales
 
 
-def paragraph_teaches(paragraph: Marking, language: Language) -> bool:
+def _paragraph_teaches(paragraph: Marking, language: Language) -> bool:
     """A well-written page may still quote, or carry comments from, people who omit them."""
     if paragraph.bare_telltales:
         return paragraph.marked > paragraph.bare_telltales * 10

@@ -17,6 +17,7 @@ from sitetext.words.db.schema import WordsDatabase
 from sitetext.words.language.rules import Language
 from sitetext.words.settings import WordSettings
 
+LOOKUP_RULES = 2  # raise it when the same dictionary would give a word other lexemes
 MOST_SPELLINGS = 20_000  # to try for one word; enough for about eleven letters that take marks
 _SAMPLE_BYTES = 1 << 20
 # Besides white space, what a spreadsheet or a hand puts between a form and its lexemes.
@@ -26,8 +27,11 @@ _FIELD = re.compile(r'[^\s,;:|"\ufeff]+')
 class Dictionary(Protocol):
     """Takes and gives folded words."""
 
+    def stems(self, word: str) -> list[str]:
+        """At least one for a known word, and none for any other. They need not be headwords."""
+
     def lexemes(self, word: str) -> list[str]:
-        """At least one for a known word, and none for any other."""
+        """Those that the user has named for the word."""
 
     def spellings(self, word: str) -> list[str]:
         """The known words that this one is, or becomes when marks are added to it."""
@@ -44,7 +48,7 @@ def dictionary_version(options: WordSettings) -> str:
     path = options.dictionary
     files = [] if not path else [path, path.with_suffix(".aff")] if is_hunspell(path) else [path]
     stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    return fingerprint(options.language.code, stamps)
+    return fingerprint(LOOKUP_RULES, options.language.code, stamps)
 
 
 def open_dictionary(db: WordsDatabase, options: WordSettings) -> Dictionary:
@@ -65,16 +69,22 @@ class WordList:
     def __init__(self, db: WordsDatabase, language: Language) -> None:
         self._db, self._language = db, language
 
+    def stems(self, word: str) -> list[str]:
+        return [word] if self._listed(word) else []
+
     def lexemes(self, word: str) -> list[str]:
-        listed = lexicon.listed_forms(self._db, self._language.plain(word))
-        return [lexeme for form, lexeme in listed if form == word]
+        return list(filter(None, self._listed(word)))
 
     def spellings(self, word: str) -> list[str]:
         forms = dict(lexicon.listed_forms(self._db, self._language.plain(word)))
         return [form for form in forms if adds_marks(word, form, self._language)]
 
     def grammar(self, word: str) -> str:
-        return " ".join(sorted({lexeme[-2:] for lexeme in self.lexemes(word)}))
+        return " ".join(sorted({lexeme[-2:] for lexeme in self.lexemes(word)})) or "listed"
+
+    def _listed(self, word: str) -> list[str]:
+        listed = lexicon.listed_forms(self._db, self._language.plain(word))
+        return [lexeme for form, lexeme in listed if form == word]
 
 
 class Hunspell:
@@ -91,11 +101,17 @@ class Hunspell:
             self._has_cedillas = any(self._ask("spell", word) for word in probes)
 
     def lexemes(self, word: str) -> list[str]:
-        for written in (word, word.capitalize(), word.upper()):
-            if self._ask("spell", written):
-                stems = self._ask("stem", written)
-                return sorted({self._language.fold(stem) for stem in stems if stem}) or [word]
         return []
+
+    def stems(self, word: str) -> list[str]:
+        found = self._ask("stem", word)
+        if not found:  # in capitals, Hunspell accepts names and abbreviations too
+            capitals = word.upper()
+            is_reversible = self._language.fold(capitals) == word  # not so ß, or the Turkish i
+            if not self._ask("spell", capitals if is_reversible else word.capitalize()):
+                return []
+            found = self._ask("stem", word.capitalize()) or self._ask("stem", capitals)
+        return sorted({self._language.fold(stem) for stem in found if stem}) or [word]
 
     def spellings(self, word: str) -> list[str]:
         choices = [letter + self._language.marks.get(letter, "") for letter in word]
@@ -164,7 +180,7 @@ def _listed(path: Path, legacy: str, language: Language) -> Iterator[tuple[str, 
     with path.open(encoding=encoding_of(sample, legacy, language)) as lines:
         for line in lines:
             fields = _FIELD.findall(language.fold(line.partition("#")[0]))
-            for lexeme in fields[1:] or fields:
+            for lexeme in fields[1:] or [""] * len(fields):
                 yield language.plain(fields[0]), fields[0], lexeme
 
 

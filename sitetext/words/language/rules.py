@@ -12,6 +12,12 @@ _STRESS = {"\u0301": "", "\u0300": ""}
 # Past Greek, a letter that Unicode can take apart (й, ї) is a letter of its own.
 _ACCENTED = re.compile("[\xc0-\u03ff\u1e00-\u1fff]")
 
+Rewrites = tuple[tuple[str, str], ...]  # endings, each with what replaces it
+
+
+def _rewrites(table: str) -> Rewrites:
+    return tuple((old, new) for old, new in (pair.split(">") for pair in table.split()))
+
 
 @dataclass(frozen=True, eq=False)
 class Language:
@@ -26,11 +32,21 @@ class Language:
     usual_share: float = 0  # of words with a mark, in text that writes them
     telltales: frozenset[str] = frozenset()  # common words that are wrong without their marks
     marks_are_optional: bool = False  # so dictionaries list a word with them, without, or both
-    homographs: frozenset[str] = frozenset()  # optional marks: common words that need none
     prefixes: tuple[str, ...] = ()
     clitics: frozenset[str] = frozenset()  # what a hyphen joins to a word in a contraction
+    endings: frozenset[str] = frozenset()  # what a hyphen joins to a loanword: podcast-ul
     linking: str = "(?!)"  # a pattern for the ending that a word takes only before a clitic
     old_spellings: tuple[tuple[str, str], ...] = ()  # patterns and their replacements
+    inflections: Rewrites = ()  # from a form of a new word to what its headword may be
+    definites: Rewrites = ()  # from a noun's or adjective's headword to forms that no verb has
+    definite_plurals: Rewrites = ()  # from a plural to its definite form
+    feminines: Rewrites = ()  # from an adjective's feminine to its masculine
+    infinitives: Rewrites = ()  # from Hunspell's stem of a verb to its headword
+    rare_tenses: Rewrites = ()  # from a form to the stem of a verb that it is hardly ever used for
+    noun_endings: str = "(?!)"  # a pattern for endings that no verb has
+    verb_endings: str = "(?!)"  # and for those that a noun seldom adds to its stem
+    pointers: str = "(?!)"  # a pattern for folded openings that point back to earlier text
+    pronouns: str = "(?!)"  # and for words, anywhere in a sentence, that may do so
     abbreviations: frozenset[str] = frozenset()  # those that seldom end a sentence
     last_letters: frozenset[str] = frozenset()  # single letters that often do
     capital_nouns: bool = False  # so a capital does not show a name
@@ -49,6 +65,10 @@ class Language:
 
     def is_native(self, folded: str) -> bool:
         return bool(re.fullmatch(f"(?:{self.alphabet}|[-'])+", folded))
+
+    @cached_property
+    def marked_letter(self) -> re.Pattern[str]:
+        return re.compile(f"[{''.join(self.marks.values())}]") if self.marks else _ACCENTED
 
     @cached_property
     def bare_telltales(self) -> frozenset[str]:
@@ -83,10 +103,33 @@ ROMANIAN = Language(
     prefixes=("nemai", "ne", "re", "anti"),
     clitics=words(
         "a ai al am ar aș ați au c d de dintr e i într l le m mă mi n ne o printr s se și te ți"
-        " v vă vi li ni mai ul ului uri urile urilor lui lor ii ilor lea"
+        " v vă vi li ni mai lea"
     ),
+    endings=words("ul ului uri urile urilor lui lor ii ilor"),
     linking=r"(?<=[aâîi]nd)u$",
     old_spellings=((r"^s[îâ]nt(?=(em|eți)?$)", "sunt"), (r"\Bî\B", "â")),
+    inflections=_rewrites(
+        "ului> ul> urilor> urile> uri> ilor> ii> i> elor> ele> e> ă> lui> l> lor> le> ri> rile>"
+        " rilor> a>ă ii>ă ei>ă e>ă ele>ă elor>ă ia>ie iei>ie ii>ie iile>ie iilor>ie ea>e ii>e i>e"
+        " ile>e ilor>e ăți>ate ății>ate ățile>ate ăților>ate ări>are ării>are ările>are ărilor>are"
+        " ți>t ții>t ților>t ști>st știi>st știlor>st oare>or oasă>os oase>os oși>os ească>esc"
+        " ești>esc ează>a ez>a ezi>a eze>a ăm>a at>a ată>a ate>a ând>a ește>i esc>i ești>i it>i"
+    ),
+    definites=_rewrites("ă>a ă>ei ă>ii ie>ia ie>iei e>ea e>ele ea>eaua u>ul >ul"),
+    definite_plurals=_rewrites("ii>iii"),
+    feminines=_rewrites("ă> oasă>os oare>or ească>esc ie>iu"),
+    infinitives=_rewrites("ez>a chez>ca ghez>ga esc>i iesc>i ăsc>î"),
+    rare_tenses=_rewrites("ă>ez ă>hez"),
+    noun_endings="(ul|ului|uri|urile|ele|lor|ei)$",
+    verb_endings="([âi]nd|[aiu]t[ăe]?|[aeiu]ți|[ai]se|[ăaei]m|au|[ai]ră)$",
+    pointers=(
+        r"acea?st\w*|aceșt\w+|acel\w*|ace[ei]a\w*|asta|ăsta|astfel|totuși|așadar|deci|dar|iar|și"
+        r"|însă|ci|sau|apoi|atunci|acolo|aici|ulterior|totodată|altfel|adică|căci|tot|ambele|ambii"
+        r"|cel[ăe]l\w+|ceilalți|cealaltă|alt[ăe]?|alți|de (?:aceea|asemenea|exemplu|altfel|fapt)"
+        r"|\w{2,8} (?:acea?st\w*|acel\w*|aceea\w*|asta|aici|atunci)|cu toate|prin urmare"
+        r"|ca urmare|în (?:plus|schimb|consecință|concluzie|rest)|pe de altă|la rândul|un alt"
+    ),
+    pronouns=r"^(?:el|ea|ei|ele)|acea?st\w*|aceșt\w+|respectiv[ăe]|menționat\w*",
     abbreviations=words(
         "dl dlui dna dnei dra d-l d-na d-nul d-ra dr prof conf ing av ec pr sf gen col lt acad"
         " str bd nr art alin lit pct cap vol pag fig tab jud com mun cca aprox ex cf vs sec"
@@ -103,14 +146,16 @@ RUSSIAN = Language(
         "ещё её неё моё твоё своё своём идёт даёт придётся остаётся трёх четырёх причём"
     ),
     marks_are_optional=True,
-    homographs=words(
-        "все всем чем нем небо неба небе небу небом берет осел мел шлем слез слезы села сел"
-        " лет лета лету летом жены сестры звезды стекла весны тема теме тепло далеко черт черта"
-        " черту падеж крестный совершенный совершенно совершенной совершенные совершенного"
-        " узнает узнаем узнаете признает признаем отсек вселенная вселенной чета перед"
-    ),
     prefixes=("не", "анти", "сверх", "супер", "псевдо", "полу"),
     clitics=words("то либо нибудь кое ка таки де"),
+    pointers=(
+        r"эт\w{1,3}|так(?:ой|ая|ое|ие|ом|их|ую|им|же)?|поэтому|однако|но|а|и|или|зато|тогда|там"
+        r"|тут|здесь|затем|потом|далее|итак|впрочем|например|наконец|прич[её]м|следовательно|иначе"
+        r"|оба|обе|данн(?:ый|ая|ое)|друг(?:ой|ая|ое|ие)|тем не менее"
+        r"|\w{1,6} (?:эт\w{1,3}|того|н[её]м|ней|них)|в (?:результате|итоге|частности|противном)"
+        r"|то есть|с другой"
+    ),
+    pronouns=r"^(?:он[аои]?|е[её]|его|их|ему|ей|им)|эт(?:от|а|и|ого|ой|ом|их|у|им)|также",
     abbreviations=words("им ул пер просп пос обл проф акад доц тов св см ср рис табл гл стр напр"),
     last_letters=words("я д п"),
 )

@@ -1,4 +1,4 @@
-"""Cuts text into sentences and words, and judges how good an example a sentence would be."""
+"""Cuts text into sentences and words."""
 
 import re
 from collections.abc import Iterator
@@ -17,11 +17,7 @@ WORD = re.compile(rf"{RUN}(?:[{JOINERS}]{RUN})*")
 _NOT_A_LETTER = re.compile(r"[\d_²³¹¼-¾⁰-₟⅐-↏]")
 # sentencex takes quadratic time over quotes and brackets, so it is never given more than this.
 LONGEST_PIECE = 3000
-LONGEST_EXAMPLE = 500
-FEWEST_WORDS, BEST_WORDS = 3, range(8, 21)
 WRAPPED_LINE = 50
-# Scores. Those of whole sentences stay above zero whatever is later taken off them.
-WHOLE, FRAGMENT, MENTION = 1000, -1000, -2000
 
 _CLOSERS = r"""["'»”“’)\]]*"""
 _END = re.compile(rf"[.!?…։؟।።۔]{_CLOSERS}$")
@@ -29,8 +25,6 @@ _CUTS = (re.compile(rf"(?s).*\w{{5}}[.!?]{_CLOSERS}\s"), re.compile(r"(?s).*\s")
 _LAST_WORD = re.compile(r"([^\W\d_]+(?:-[^\W\d_]+)*)\.$")
 _START = re.compile(r"""[-—–"'«„“‘¿¡( ]*(\w)""")
 _CONSONANTS = re.compile("[b-df-hj-np-tv-xzбвгджзклмнпрстфхцчшщ]{2,4}")
-_CODE = re.compile(r"[{}<>|\\=_#^~`*@\[\]]|\s[,.;:](?![.\w])|\(\s*\)")
-_CLUTTER = re.compile(r"[\d()/:;%&+$]")
 
 
 def is_word(token: str) -> bool:
@@ -42,12 +36,9 @@ def parts_of(folded: str) -> list[str]:
     return folded.replace("'", "-").split("-")
 
 
-def words_of(text: str, language: Language) -> list[str]:
-    return [word for token in WORD.findall(text) if (word := word_of(token, language))]
-
-
 @lru_cache(maxsize=20_000)
 def word_of(token: str, language: Language) -> str:
+    """The token as the index keeps it, or "" if it is no word."""
     return language.fold(token) if is_word(token) else ""
 
 
@@ -104,21 +95,8 @@ def _goes_on(before: str, gap: str, after: str, language: Language) -> bool:
     return is_title and (before == last[0] or bool(_CONSONANTS.fullmatch(word)))
 
 
-def example_score(sentence: str, words: int) -> int:
-    """Near WHOLE for a whole, readable sentence: the higher, the better."""
-    if words < FEWEST_WORDS or len(sentence) > LONGEST_EXAMPLE:
-        return MENTION
-    if not _is_whole(sentence) or _CODE.search(sentence) or sentence.isupper():
-        return FRAGMENT
-    clutter = len(_CLUTTER.findall(sentence))
-    if clutter > len(sentence) / 4:
-        return FRAGMENT
-    distance = max(BEST_WORDS.start - words, words - BEST_WORDS.stop, 0)
-    capitals = sum(map(str.isupper, sentence[1:]))
-    return WHOLE - min(2 * distance + 2 * clutter + capitals + 5 * sentence.count("\n"), 60)
-
-
-def _is_whole(sentence: str) -> bool:
+def is_whole(sentence: str) -> bool:
+    """It starts and ends as a sentence does, and closes its brackets and quotes."""
     start = _START.match(sentence)
     count = sentence.count
     return bool(

@@ -8,6 +8,7 @@ from sitetext.words.db import model
 from sitetext.words.db.schema import WordsDatabase
 from sitetext.words.index.unknown import roots
 from sitetext.words.language.dictionary import Dictionary
+from sitetext.words.language.lemmas import lemmatiser_for
 from sitetext.words.language.rules import Language
 
 CACHED_WORDS = 25_000
@@ -27,6 +28,7 @@ class Candidates:
 
     def __init__(self, db: WordsDatabase, dictionary: Dictionary, language: Language) -> None:
         self._db, self._dictionary, self._language = db, dictionary, language
+        self._lemmatiser = lemmatiser_for(dictionary, language)
         self.of = lru_cache(CACHED_WORDS)(self._find)
 
     def _find(self, plain: str) -> tuple[Candidate, ...]:
@@ -50,7 +52,7 @@ class Candidates:
         return []
 
     def _relatives(self, form: str) -> int:
-        return model.top_lexeme_count(self._db, self._dictionary.lexemes(form))
+        return model.top_lexeme_count(self._db, list(self._lemmatiser.lexemes(form)))
 
 
 def with_other_endings(form: str, language: Language) -> list[str]:

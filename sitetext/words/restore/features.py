@@ -11,7 +11,6 @@ from sitetext.words.restore.weights import Option, hashed, paired
 
 REACH = 3  # tokens to each side
 NOT_IN_DICTIONARY = -1.5
-OPTIONAL_MARK = 1.5
 
 
 class Neighbour(NamedTuple):
@@ -60,7 +59,7 @@ def options_for(
         features = own + paired(near, f"word {form}") + paired(near, f"kind {_label(candidate)}")
         if endings_differ and form[-1] != token.plain[-1]:
             features += paired(context, f"ending {form[-1]}")
-        options.append(Option(_prior(token, candidate, language), features))
+        options.append(Option(_prior(token, candidate), features))
     return options
 
 
@@ -68,13 +67,10 @@ def _label(candidate: Candidate) -> str:
     return f"{candidate.grammar}/{candidate.form[-1]}"
 
 
-def _prior(token: Token, candidate: Candidate, language: Language) -> float:
+def _prior(token: Token, candidate: Candidate) -> float:
     score = math.log(candidate.seen + 0.5) + (0 if candidate.grammar else NOT_IN_DICTIONARY)
     if candidate.form == token.plain:
         return score + 0.1  # with nothing to go by, a word stays as it is
-    if language.marks_are_optional and candidate.grammar:
-        # Such a dictionary has the plain twin of every marked word, so that one means little.
-        return score + (-OPTIONAL_MARK if token.plain in language.homographs else OPTIONAL_MARK)
     return score
 
 
@@ -98,7 +94,7 @@ def _own(
         f"form {form} {token.shape}",
         f"seen {seen} {_scale(total - candidate.seen)}",
         f"source {source} {token.shape} {min(seen, 2)} {is_plain}",
-        f"plain {is_plain} {source} {token.plain in language.homographs} {total > 0}",
+        f"plain {is_plain} {source} {total > 0}",
         f"relatives {_scale(candidate.relatives)} {_scale(most_relatives)} {total > 0}",
         f"label {label}",
         f"rivals {label} {rivals}",

@@ -11,7 +11,7 @@ from sitetext.jobs.log import Log
 from sitetext.words.db import model
 from sitetext.words.db.schema import WordsDatabase
 from sitetext.words.language.dictionary import encoding_of
-from sitetext.words.restore.restorer import Restorer, load_restorer
+from sitetext.words.restore.restorer import Restorer, is_trained, load_restorer
 from sitetext.words.restore.training import model_version, train
 from sitetext.words.settings import WordSettings
 
@@ -49,7 +49,9 @@ class RestoreFolder:
         )
 
     def train(self) -> None:
-        if self._db.note("model") != model_version(self._db, self._options):
+        """Unless the model is up to date, or the language needs none."""
+        is_current = self._db.note("model") == model_version(self._db, self._options)
+        if is_trained(self._options.language) and not is_current:
             self._clock.check()
             train(self._db, self._options, self._clock.rest)
             self._clock.advance()
@@ -71,7 +73,8 @@ class RestoreFolder:
         result = self._encoded(self._restored(text), encoding)
         with replacing(self._target / name, None) as file:
             file.write(result)
-        model.save_restoring(self._db, os.fsencode(name), digest(data), digest(result))
+        version = model_version(self._db, self._options)
+        model.save_restoring(self._db, os.fsencode(name), digest(data), version, digest(result))
         self._clock.advance()
         return True
 

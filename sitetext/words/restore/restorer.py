@@ -1,21 +1,21 @@
-"""Restores a text from left to right, each word by its candidates and its neighbours."""
+"""Restores a text: Russian by rules and a dictionary, Romanian by a trained model."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
-from typing import NamedTuple
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple, Protocol
 
+from sitetext.words.db import model
 from sitetext.words.db.schema import WordsDatabase
-from sitetext.words.language.dictionary import adds_marks, open_dictionary
-from sitetext.words.language.rules import Language
-from sitetext.words.restore import letters
-from sitetext.words.restore.candidates import Candidate, Candidates, with_other_endings
-from sitetext.words.restore.features import NOTHING, REACH, Neighbour, ahead, behind, options_for
-from sitetext.words.restore.tokens import EDGE, Token, respell, scan
-from sitetext.words.restore.weights import StoredWeights, Weights
+from sitetext.words.language.dictionary import open_dictionary
+from sitetext.words.language.rules import RUSSIAN, Language
+from sitetext.words.restore.candidates import Candidates
+from sitetext.words.restore.regression import TrainedRanker
+from sitetext.words.restore.tokens import Ranked, Token, respell, scan
+from sitetext.words.restore.weights import StoredWeights
+from sitetext.words.restore.yo import YoRanker
 from sitetext.words.settings import WordSettings
 
-MODEL_FORMAT = 1  # raise it when the features change
+MODEL_FORMAT = 2  # raise it when the features change
 DOUBT = 0.02  # a word is doubtful when a second spelling is this likely
 
 
@@ -33,6 +33,18 @@ class Piece(NamedTuple):
     alternatives: tuple[Alternative, ...] = ()  # of a doubtful word; the first is `text`
 
 
+class Ranker(Protocol):
+    """What chooses among a word's spellings."""
+
+    def rank(self, tokens: Iterator[Token]) -> Iterator[tuple[Token, Ranked]]:
+        """Each word that may take a mark, in order."""
+
+
+def is_trained(language: Language) -> bool:
+    """Whether restoring this language takes a trained model."""
+    return bool(language.marks) and language is not RUSSIAN
+
+
 def model_kind(options: WordSettings) -> str:
     return f"{MODEL_FORMAT} {options.language.code}"
 
@@ -43,27 +55,21 @@ def has_model(db: WordsDatabase, options: WordSettings) -> bool:
 
 def load_restorer(db: WordsDatabase, options: WordSettings) -> "Restorer | None":
     """None until a model has been learned for this language."""
+    if options.language is RUSSIAN:
+        return Restorer(YoRanker(partial(model.taught_spellings, db)), RUSSIAN)
     if not has_model(db, options):
         return None
     candidates = Candidates(db, open_dictionary(db, options), options.language)
-    return Restorer(candidates, StoredWeights(db), options.language)
-
-
-def with_right_context(
-    tokens: Iterable[Token], candidates: Candidates
-) -> Iterator[tuple[Token, list[Neighbour]]]:
-    waiting: deque[tuple[Token, Neighbour]] = deque()
-    for token in chain(tokens, [Token(EDGE)] * REACH):
-        waiting.append((token, ahead(token, candidates.of(token.plain) if token.typed else ())))
-        if len(waiting) > REACH:
-            yield waiting.popleft()[0], [neighbour for _, neighbour in waiting]
+    return Restorer(
+        TrainedRanker(candidates, StoredWeights(db), options.language), options.language
+    )
 
 
 class Restorer:
-    """A trained model, ready to restore text."""
+    """Writes a ranker's choices into a text, and changes nothing else."""
 
-    def __init__(self, candidates: Candidates, weights: Weights, language: Language) -> None:
-        self._candidates, self._weights, self._language = candidates, weights, language
+    def __init__(self, ranker: Ranker, language: Language) -> None:
+        self._ranker, self._language = ranker, language
 
     def pieces(self, text: str) -> Iterator[Piece]:
         """A doubtful word is a piece of its own; all between two such words is one piece."""
@@ -83,52 +89,15 @@ class Restorer:
             yield Piece(rest)
 
     def words(self, text: str) -> Iterator[tuple[Token, tuple[Alternative, ...]]]:
-        left = deque([NOTHING] * REACH, REACH)
-        for token, right in with_right_context(scan(text, self._language), self._candidates):
-            ranked = self._rank(token, left, right) if token.typed else []
-            left.append(behind(token, ranked[0][1] if ranked else None))
-            if ranked:
-                yield token, _alternatives(text[token.start : token.end], ranked)
-
-    def _rank(
-        self, token: Token, left: Sequence[Neighbour], right: Sequence[Neighbour]
-    ) -> list[tuple[float, Candidate]]:
-        candidates = self._possible(token)
-        if len(candidates) == 1:
-            return [(1.0, candidates[0])]
-        options = options_for(token, candidates, left, right, self._language)
-        chances = self._weights.probabilities(options)
-        return sorted(zip(chances, candidates, strict=True), key=lambda pair: -pair[0])
-
-    def _possible(self, token: Token) -> Sequence[Candidate]:
-        language, found = self._language, self._candidates.of(token.plain)
-        if token.typed != token.plain:  # whoever typed a mark meant it, and maybe no others
-            fitting = [each for each in found if adds_marks(token.typed, each.form, language)]
-            exact = [each for each in fitting if each.form == token.typed and each.grammar]
-            return exact or fitting or [Candidate(token.typed, 0)]
-        if not found:
-            kind = letters.kind_of(token.shape, is_known=False)
-            found = (Candidate(letters.guess(token.plain, kind, self._weights, language), 0),)
-        return completed(token, found, language)
+        for token, ranked in self._ranker.rank(scan(text, self._language)):
+            yield token, _alternatives(text[token.start : token.end], ranked)
 
 
-def completed(token: Token, found: Sequence[Candidate], language: Language) -> list[Candidate]:
-    """With the spellings that neither the index nor the dictionary can rule out."""
-    forms = {candidate.form for candidate in found}
-    more = []
-    if not any(candidate.grammar for candidate in found):
-        more += with_other_endings(found[0].form, language)
-    if token.shape != "aa":  # a name may only look like a word
-        more.append(token.plain)
-    return [*found, *(Candidate(form, 0) for form in dict.fromkeys(more) if form not in forms)]
-
-
-def _alternatives(original: str, ranked: list[tuple[float, Candidate]]) -> tuple[Alternative, ...]:
+def _alternatives(original: str, ranked: Ranked) -> tuple[Alternative, ...]:
     chances: dict[str, float] = {}
     is_doubtful = len(ranked) > 1 and ranked[1][0] >= DOUBT
-    for chance, candidate in ranked if is_doubtful else ranked[:1]:
-        text = respell(original, candidate.form)
+    for chance, form in ranked if is_doubtful else ranked[:1]:
+        text = respell(original, form)
         chances[text] = chances.get(text, 0) + chance
-    total = sum(chances.values())
-    ordered = sorted(chances.items(), key=lambda pair: -pair[1])
-    return tuple(Alternative(text, chance / total) for text, chance in ordered)
+    total = sum(chances.values()) or 1
+    return tuple(Alternative(text, chance / total) for text, chance in chances.items())

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from sitetext.words.language.rules import Language
@@ -30,6 +32,23 @@ class Token(NamedTuple):
     shape: str = ""  # its letter case
     start: int = 0
     end: int = 0
+
+
+# A word's spellings with their probabilities. The first is the one to write.
+Ranked = list[tuple[float, str]]
+
+
+def in_windows(
+    tokens: Iterable[Token], reach: int
+) -> Iterator[tuple[list[Token], Token, list[Token]]]:
+    """Each token, with `reach` tokens to its left and to its right."""
+    edge = [Token(EDGE)] * reach
+    window = deque(edge, 2 * reach + 1)
+    for token in chain(tokens, edge):
+        window.append(token)
+        if len(window) == window.maxlen:
+            held = list(window)
+            yield held[:reach], held[reach], held[reach + 1 :]
 
 
 def scan(text: str, language: Language) -> Iterator[Token]:

@@ -4,17 +4,19 @@ import random
 from array import array
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
+from itertools import groupby
 
 from sitetext.words.db import model, pages
 from sitetext.words.db.schema import WordsDatabase
-from sitetext.words.index.tally import marking_of, paragraph_teaches
+from sitetext.words.index.tally import tally_page
 from sitetext.words.language.dictionary import open_dictionary
 from sitetext.words.language.rules import Language
-from sitetext.words.language.segment import parts_of, words_of
+from sitetext.words.language.segment import parts_of
 from sitetext.words.restore import letters
 from sitetext.words.restore.candidates import Candidate, Candidates
 from sitetext.words.restore.features import NOTHING, REACH, behind, options_for
-from sitetext.words.restore.restorer import completed, model_kind, with_right_context
+from sitetext.words.restore.regression import completed, with_right_context
+from sitetext.words.restore.restorer import model_kind
 from sitetext.words.restore.tokens import Token, scan
 from sitetext.words.restore.weights import Learner, Option
 from sitetext.words.settings import WordSettings
@@ -90,14 +92,11 @@ class _Training:
 
     def _paragraphs(self, page: int) -> Iterator[tuple[str, Counter[str]]]:
         """Each that teaches, with the counts of its words on the whole page."""
-        nearby: Counter[str] = Counter()
-        texts = []
-        for _, text in pages.own_paragraphs(self._db, page):
-            words = words_of(text, self._language)
-            if paragraph_teaches(marking_of(words, self._language), self._language):
-                nearby.update(part for word in words for part in parts_of(word))
-                texts.append(text)
-        return ((text, nearby) for text in texts)
+        tally = tally_page(pages.own_paragraphs(self._db, page), self._language)
+        nearby = Counter(part for word in tally.counts.taught.elements() for part in parts_of(word))
+        for paragraph, sentences in groupby(tally.sentences, lambda each: each.paragraph):
+            if paragraph in tally.teaching:
+                yield " ".join(sentence.text for sentence in sentences), nearby
 
     def _questions(self, tokens: list[Token], nearby: Counter[str]) -> Iterator[Question]:
         left = deque([NOTHING] * REACH, REACH)
