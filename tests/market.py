@@ -49,6 +49,10 @@ class Market:
     def file(self, name):
         return self.account.folder / "data/records" / name
 
+    def decide(self, *rows):
+        text = "\n".join(["loader,field,parent,found,match", *rows, ""])
+        self.file("matches.csv").write_text(text, "utf-8")
+
     def rows(self, name, *columns):
         return [tuple(row[key] for key in columns) for row in self.account.table(self.file(name))]
 

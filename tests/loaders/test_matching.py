@@ -8,6 +8,7 @@ import pytest
 from market import CATALOG, advert
 from sitetext.loaders.match.suggest import Suggester
 from sitetext.loaders.match.tables import TableError, read_table
+from sitetext.loaders.values import loose_key_of
 from support import PROJECT
 
 HEADER = "loader,field,parent,found,match\n"
@@ -16,7 +17,7 @@ HEADER = "loader,field,parent,found,match\n"
 def test_the_manuals_example(market):
     manual = (PROJECT / "docs/loaders.md").read_text("utf-8")
     blocks = re.findall(r"```\w+\n(.*?) *```", manual, re.DOTALL)
-    catalog, config, pending, query = map(textwrap.dedent, blocks)
+    catalog, config, pending, *_, query = map(textwrap.dedent, blocks)
     account = market.offer(advert(), advert("АвтоВАЗ", "NIVA")).account
     (account.folder / "cars.csv").write_text(catalog, "utf-8")
     config = config.replace("https://example.com", market.site.url)
@@ -102,3 +103,35 @@ def test_a_table_that_cannot_be_read_names_the_cause(tmp_path, data, cause):
 def test_suggestions_cross_scripts(found, best, others):
     values = ["Nova", "Niva", "H6", "X5", "Тверь", *(f"Type {n}" for n in range(others))]
     assert Suggester(values).suggest(found).values[0] == best
+
+
+NAMES = "Honda, Hyundai, Jeep, Peugeot, Rover, Volkswagen, Volvo, CX-5, Москва, Омск, Томск"
+NAMES += ", Киров, Санкт-Петербург, Нижний Новгород, Великий Новгород"
+
+
+@pytest.mark.parametrize(
+    "found, best, is_strong",
+    [
+        ("Пежо", "Peugeot", True),
+        ("Джип", "Jeep", True),
+        ("Хёндай", "Hyundai", False),
+        ("VW", "Volkswagen", False),
+        ("Мск", "Москва", False),
+        ("СПб", "Санкт-Петербург", False),
+        ("В. Новгород", "Великий Новгород", False),
+        ("Кировск", "Киров", False),
+        ("Range Rover", "Rover", False),
+        ("CX-50", "CX-5", False),
+        ("Питер (центр)", "Санкт-Петербург", False),
+    ],
+)
+def test_suggestions_know_sounds_abbreviations_and_decisions(found, best, is_strong):
+    suggestions = Suggester(NAMES.split(", "), {"Питер": "Санкт-Петербург"}).suggest(found)
+    assert (suggestions.values[0], suggestions.is_strong) == (best, is_strong)
+
+
+def test_small_differences_of_spelling():
+    same = [("Орел", "ОРЁЛ"), ("Braşov", "Brasov"), ("CX 5", "CX-5"), ("Mocква", "Москва")]
+    assert all(loose_key_of(one) == loose_key_of(other) for one, other in same)
+    apart = [("Бийск", "Бииск"), ("-5", "5"), ("1-2", "12"), ("КОМ", "KOM"), ("Київ", "Киів")]
+    assert not any(loose_key_of(one) == loose_key_of(other) for one, other in apart)
