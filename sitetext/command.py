@@ -23,7 +23,7 @@ def panel() -> int:
     from sitetext.panel.serve import main
 
     # Imported on first use, or under CGI every page would pay for the cleaner.
-    return main(lambda *page: import_module("textclean").explain(*page))
+    return main(lambda: import_module("textclean"))
 
 
 def _put_scripts_first() -> None:

@@ -13,6 +13,7 @@ from flask.typing import ResponseReturnValue
 from sitetext.base.database import Damaged
 from sitetext.base.digest import fingerprint
 from sitetext.panel.gate import COOKIE_SECONDS, Gate, TooSoon
+from sitetext.panel.masking import asked
 from sitetext.panel.sources import settings
 from sitetext.settings.declared import GATE, Settings
 
@@ -52,8 +53,9 @@ def is_signed_in() -> bool:
     return bool(g.get("is_signed_in"))
 
 
-def go_to(path: str) -> ResponseReturnValue:
-    """Redirects to a path from a form, which cannot lead out of the panel."""
+def go_back() -> ResponseReturnValue:
+    """Redirects to the path that the form names as `back`, which cannot lead out of the panel."""
+    path = asked("back")
     inside = path.lstrip("/\\") if path.isprintable() else ""
     return redirect(f"{request.script_root}/{inside}", 303)
 
@@ -73,7 +75,7 @@ def sign_in() -> ResponseReturnValue:
             return _ask(f"Too many wrong guesses. Try again in {wait.seconds} s.", 429)
         session.clear()
         session.update(signed_in=True, id=secrets.token_hex(16), token=secrets.token_hex(32))
-    return go_to(request.form.get("back", ""))
+    return go_back()
 
 
 @routes.post("/sign-out")

@@ -15,9 +15,9 @@ from sitetext.base.extras import missing_extra
 from sitetext.base.urls import readable
 from sitetext.base.wording import count_of, kilobytes
 from sitetext.jobs.job import JobError
-from sitetext.panel import access, log, pages, status
-from sitetext.panel.masking import link, masked, printed, sealed
-from sitetext.panel.paging import NoSuchPart, part_link
+from sitetext.panel import access, log, pages, sites, status
+from sitetext.panel.masking import address, masked, printed, sealed
+from sitetext.panel.paging import NoSuchPart, note_action, part_link
 from sitetext.panel.sources import Sources, close_databases, notice_for
 
 MOST_FORM_BYTES = 1_000_000
@@ -42,10 +42,11 @@ def create_app(sources: Sources) -> Flask:
     )
     _prepare_templates(app)
     access.guard(app, sources.settings)
-    for part in (status, pages, log):
+    for part in (status, sites, pages, log):
         app.register_blueprint(part.routes)
     _add_optional_parts(app, sources)
     app.after_request(_add_headers)
+    app.after_request(note_action)
     app.teardown_appcontext(close_databases)
     app.register_error_handler(HTTPException, _refusal)
     for failure in (sqlite3.DatabaseError, OSError, JobError):
@@ -64,8 +65,12 @@ def _prepare_templates(app: Flask) -> None:
         readable=lambda url: readable(masked(url)),
         sealed=lambda value: escape(sealed(str(value))),
     )
+    templates.tests["secret"] = lambda text: masked(text) != text
     templates.globals.update(
-        url_for=link, part_link=part_link, static=_static, parts=app.blueprints
+        url_for=lambda endpoint, **values: escape(address(endpoint, **values)),
+        part_link=part_link,
+        static=_static,
+        parts=app.blueprints,
     )
 
 

@@ -1,60 +1,75 @@
 """Looks a stored page up, and shows what became of each of its blocks."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import chain
 from urllib.parse import quote
 
-from flask import Blueprint, abort, render_template, request
+from flask import Blueprint, abort, render_template
 
-from sitetext.base.digest import text_key
-from sitetext.base.urls import absolute, canonical
+from sitetext.base.urls import absolute, canonical, site_of
+from sitetext.panel.config_lines import line_for, remedy_for
 from sitetext.panel.masking import asked, masked
 from sitetext.panel.paging import fetch_part, part_of
-from sitetext.panel.sources import ledger, settings, sources, store
+from sitetext.panel.sites import has_new_settings
+from sitetext.panel.sources import ledger, settings, site_names, sources, store
 from sitetext.settings.declared import Cleaning, Site
-from sitetext.store.client import MOST_REDIRECTS
-from sitetext.store.db import StoredResponse
+from sitetext.site.compose.explain import as_composed
+from sitetext.site.gather.scope import Scope
+from sitetext.store import site_queries as queries
+from sitetext.store.responses import StoredResponse
 from sitetext.store.sites import PageOutcome
+from sitetext.store.texts import load_text
 from sitetext.text.page import BlockDecision
 
 PAGES_SHOWN, BLOCKS_SHOWN, CHARACTERS_SHOWN = 50, 300, 200_000
+MOST_HOPS = 10
 
 routes = Blueprint("pages", __name__)
 
 
 @dataclass(frozen=True)
-class Stored:
-    """A loader's page has no site and no outcome, and one that failed may have no copy."""
+class KnownPage:
+    """An address in the store. A loader's has no site or outcome; a failed one may lack a copy."""
 
     url: str
-    page: StoredResponse | None
+    response: StoredResponse | None
     site: Site | None = None
     outcome: PageOutcome | None = None
 
     @property
-    def rules(self) -> Cleaning:
+    def cleaning(self) -> Cleaning:
         return self.site.cleaning if self.site else settings().cleaning
+
+    def body(self) -> bytes | None:
+        return store().body(self.response) if self.response else None
 
 
 @routes.get("/page")
 def look_up() -> str:
     typed = asked("url").strip()
-    stored = _find(typed)
-    if not stored:
+    page = _find(typed)
+    if not page:
         return _search(typed)
-    body = store().body(stored.page) if stored.page else None
-    blocks = list(_blocks(stored, body))
-    shown = request.args.get("show", "all")
-    wanted = {"kept": [False], "dropped": [True]}.get(shown, [False, True])
+    body, outcome, site = page.body(), page.outcome, page.site
+    blocks = _blocks(page, body)
+    by_fate = {
+        "all": blocks,
+        "kept": [block for block in blocks if not block.dropped_by],
+        "dropped": [block for block in blocks if block.dropped_by],
+    }
+    shown = asked("show") if asked("show") in by_fate else "all"
     return render_template(
         "page.html",
-        stored=stored,
+        page=page,
         has_body=body is not None,
-        kept=sum(not block.dropped_by for block in blocks),
-        total=len(blocks),
+        has_new_settings=site and has_new_settings(site),
+        parsed=outcome and load_text(store(), outcome.page or 0, outcome.parser_version, False),
+        written=site and queries.written(store(), site.name, page.url),
+        by_fate=by_fate,
         shown=shown,
-        part=part_of([block for block in blocks if bool(block.dropped_by) in wanted], BLOCKS_SHOWN),
-        queued=[action for action in ("fetch", "index") if stored.url in ledger().queued(action)],
+        part=part_of(by_fate[shown], BLOCKS_SHOWN),
+        remedy_for=lambda block: site and remedy_for(settings(), site, block),
+        queued={item.action: item for item in ledger().queue() if item.target == page.url},
     )
 
 
@@ -62,59 +77,72 @@ def look_up() -> str:
 def source() -> str:
     from sitetext.text.html.decode import decode
 
-    stored = _find(asked("url"))
-    body = store().body(stored.page) if stored and stored.page else None
-    if not stored or not stored.page or body is None:
+    page = _find(asked("url"))
+    if not page or not page.response or (body := page.body()) is None:
         abort(404, "The store has no HTML for that address.")
-    encoding, text = decode(body, stored.page.content_type, stored.url, stored.rules.encoding)
+    encoding, text = decode(body, page.response.content_type, page.url, page.cleaning.encoding)
     part = part_of(masked(text), CHARACTERS_SHOWN)
-    return render_template("source.html", url=stored.url, encoding=encoding, part=part)
+    return render_template("source.html", url=page.url, encoding=encoding, part=part)
 
 
 def _search(typed: str) -> str:
-    query = "SELECT url, bytes, note FROM outcomes WHERE instr(url, ?) OR instr(url, ?) LIMIT ?, ?"
-    spellings = (typed, quote(typed, safe="/:?=&%"))
-    part = fetch_part(lambda *window: store().all(query, *spellings, *window), PAGES_SHOWN)
-    return render_template("pages.html", typed=typed, part=part)
+    part = fetch_part(
+        lambda *window: queries.search_pages(store(), site_names(), typed, queries.Window(*window)),
+        PAGES_SHOWN,
+    )
+    urls = [] if part.rows else _addresses(typed)
+    sites = [site for site in settings().crawled_sites if not site.is_local]
+    site = next((site for site in sites if urls and site_of(site.url) == site_of(urls[0])), None)
+    barred_by = Scope(site, site.url).bars_link(urls[0]) if site else ""
+    return render_template(
+        "pages.html",
+        typed=typed,
+        part=part,
+        site=site,
+        barred_by=barred_by,
+        line_for=lambda key, value: site and line_for(settings(), site, key, value),
+    )
 
 
-def _find(typed: str) -> Stored | None:
+def _addresses(typed: str) -> list[str]:
     """Takes an address as it is copied from a browser or the log, with or without its scheme."""
+    if typed.startswith("file:"):
+        return [typed, quote(typed, safe="/:%")]
     wholes = [typed] if "://" in typed else [f"https://{typed}", f"http://{typed}"]
     urls = [url for whole in wholes if (url := absolute(whole, whole))]
-    on_disk = [typed, quote(typed, safe="/:%")] if typed.startswith("file:") else []
-    return next(filter(None, map(_at, [*on_disk, *urls, *map(canonical, urls)])), None)
+    return list(dict.fromkeys([*urls, *map(canonical, urls)]))
 
 
-def _at(url: str, hops: int = 0) -> Stored | None:
-    sites = {site.name: site for site in settings().sites}
-    for name, _, *row in store().all("SELECT * FROM outcomes WHERE url = ?", url):
-        outcome = PageOutcome(*row)
-        page = store().page(outcome.page) if outcome.page else _newest_copy(url)
-        return Stored(url, None if page and page.location else page, sites.get(name), outcome)
-    page = _newest_copy(url)
-    if page and page.location:
-        return _at(page.location, hops + 1) if hops < MOST_REDIRECTS else None
-    return Stored(url, page) if page else None
+def _find(typed: str) -> KnownPage | None:
+    """A page of a site's latest text goes before a copy that is only left in the store."""
+    urls = _addresses(typed)
+    return next(filter(None, chain(map(_of_a_site, urls), map(_stored, urls))), None)
 
 
-def _newest_copy(url: str) -> StoredResponse | None:
-    return store().page(store().value("SELECT max(id) FROM pages WHERE url = ?", url))
+def _of_a_site(url: str) -> KnownPage | None:
+    found = queries.outcomes_at(store(), url, site_names())
+    if not found:
+        return None
+    name, outcome = max(found, key=lambda pair: (pair[0] == asked("site"), pair[1].bytes))
+    [site] = (site for site in settings().crawled_sites if site.name == name)
+    response = store().page(outcome.page) if outcome.page else store().newest_page(url)
+    return KnownPage(url, None if response and response.location else response, site, outcome)
 
 
-def _blocks(stored: Stored, body: bytes | None) -> Iterator[BlockDecision]:
-    """The cleaner's verdicts under today's settings, and what the last run dropped after it."""
-    if not stored.page or body is None:
-        return
-    outcome, is_full = stored.outcome, False
-    repeats = set(map(int, outcome.repeats.split())) if outcome else set()
-    for block in sources().explain(body, stored.page.content_type, stored.url, stored.rules):
-        key = text_key(block.text)
-        if block.dropped_by:
-            yield block
-        elif key in repeats and stored.rules.drop_repeats:
-            yield replace(block, dropped_by="an earlier page gave it (DROP_REPEATS)")
-        elif is_full := is_full or bool(outcome and key == outcome.cut_at):
-            yield replace(block, dropped_by="the site's max_kb was reached")
-        else:
-            yield block
+def _stored(url: str, hops: int = 0) -> KnownPage | None:
+    response = store().newest_page(url)
+    if response and response.location and hops < MOST_HOPS:
+        return _of_a_site(response.location) or _stored(response.location, hops + 1)
+    return KnownPage(url, response) if response and not response.location else None
+
+
+def _blocks(page: KnownPage, body: bytes | None) -> list[BlockDecision]:
+    if not page.response or body is None:
+        return []
+    cleaner, rules = sources().load_cleaner(), page.cleaning
+    blocks = cleaner.explain(body, page.response.content_type, page.url, rules)
+    if not page.outcome:
+        return blocks
+    return list(
+        as_composed(store(), page.outcome, blocks, lambda text: cleaner.polish(text, rules))
+    )

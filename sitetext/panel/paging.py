@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 from urllib.parse import urlencode
 
-from flask import abort, redirect, request, session
+from flask import Response, abort, redirect, request, session
 from werkzeug.exceptions import NotFound
 
 from sitetext.panel.masking import sealed
@@ -33,17 +33,25 @@ def fetch_part(fetch: Callable[[int, int], Sequence[Row]], size: int) -> Part[Ro
     """The part that the address names. `fetch` takes an offset and a limit."""
     typed = request.args.get("page") or "1"
     number = int(typed) if typed.isdecimal() and len(typed) <= MOST_DIGITS else 0
+    has_acted = session.pop("has_acted", False)
     # One row more than is shown tells whether there is a next part.
     rows = fetch((number - 1) * size, size + 1) if number else []
     if not rows and number != 1:
-        if number and "_flashes" in session:  # the user has just emptied the last part
-            abort(redirect(part_link(1), 303))
+        if number and has_acted:  # and so has emptied the last part
+            abort(redirect(part_link(number - 1), 303))
         raise NoSuchPart(f"This list has no part {typed}.")
     return Part(rows[:size], number, len(rows) > size)
 
 
 def part_of(rows: Sequence[Row], size: int) -> Part[Row]:
     return fetch_part(lambda offset, limit: rows[offset : offset + limit], size)
+
+
+def note_action(response: Response) -> Response:
+    """A change may have shortened the list that its redirect leads back to."""
+    if request.method == "POST" and "page=" in (response.location or ""):
+        session["has_acted"] = True
+    return response
 
 
 def part_link(number: int) -> str:

@@ -1,68 +1,73 @@
-"""A loader's daily counts, as a chart, a table and a CSV file."""
+"""A loader's daily counts and prices, from the same series as report.html."""
 
 import io
-from dataclasses import astuple, dataclass
 from datetime import date
+from typing import NamedTuple
 
-from flask import Blueprint, Response, abort, render_template, request
+from flask import Blueprint, Response, abort, render_template
 
 from sitetext.base.spreadsheet import write_rows
-from sitetext.loaders.report import series as history
+from sitetext.loaders.report import prices, series
+from sitetext.panel.masking import asked
 from sitetext.panel.paging import part_of
 from sitetext.panel.sources import settings
 
-DAYS_SHOWN = 100
+DAYS_SHOWN = 62
 # In the form, "" is all categories; the mark tells that from the category of records with none.
 CATEGORY_MARK = ":"
 
 routes = Blueprint("reports", __name__, url_prefix="/reports")
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(NamedTuple):
+    """What a report is about. None is every category, or no limit."""
+
     loader: str
     category: str | None
     first: date | None
     last: date | None
 
-    def days(self) -> list[history.Day]:
-        return history.daily_series(settings(), self.loader, self.category, self.first, self.last)
-
 
 @routes.get("")
 def report() -> str:
     choice = _choice()
-    rows = choice.days()
+    days = series.daily_series(settings(), *choice)
     return render_template(
         "reports.html",
         choice=choice,
         mark=CATEGORY_MARK,
-        loaders=history.loader_names(settings()),
-        categories=history.categories(settings(), choice.loader),
-        charts=history.count_charts(rows),
-        part=part_of(rows[::-1], DAYS_SHOWN),
+        loaders=series.loader_names(settings()),
+        categories=series.categories(settings(), choice.loader),
+        charts=series.count_charts(days),
+        prices=prices.price_section(settings(), *choice),
+        part=part_of(days[::-1], DAYS_SHOWN),
     )
 
 
 @routes.get("/daily.csv")
 def download() -> Response:
     file = io.StringIO()
-    write_rows(file, history.CSV_HEADER, history.csv_rows(settings(), *astuple(_choice())))
+    write_rows(file, series.CSV_HEADER, series.csv_rows(settings(), *_choice()))
     headers = {"Content-Disposition": "attachment; filename=daily.csv"}
     return Response(file.getvalue(), mimetype="text/csv", headers=headers)
 
 
 def _choice() -> Choice:
-    loader = request.args.get("loader") or next(iter(history.loader_names(settings())), "")
-    marked = request.args.get("category", "")
-    category = marked.removeprefix(CATEGORY_MARK)
-    # After a change of loader, the form still names a category of the one before.
-    is_known = bool(marked) and category in history.categories(settings(), loader)
-    return Choice(loader, category if is_known else None, _date("first"), _date("last"))
+    loaders = series.loader_names(settings())
+    loader = asked("loader") or next(iter(loaders), "")
+    if loaders and loader not in loaders:
+        abort(404, f"There is no loader called {loader}.")
+    category = asked("category").removeprefix(CATEGORY_MARK) if asked("category") else None
+    if category is not None and category not in series.categories(settings(), loader):
+        abort(404, f"The loader {loader} has no category {category}.")
+    first, last = _date("first"), _date("last")
+    if first and last and first > last:
+        abort(400, f"The first date, {first}, is after the last, {last}.")
+    return Choice(loader, category, first, last)
 
 
 def _date(name: str) -> date | None:
-    typed = request.args.get(name, "").strip()
+    typed = asked(name).strip()
     try:
         return date.fromisoformat(typed) if typed else None
     except ValueError:

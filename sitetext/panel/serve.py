@@ -4,7 +4,7 @@ import os
 import sqlite3
 import sys
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
 from pathlib import Path
 from wsgiref.handlers import CGIHandler
@@ -17,7 +17,7 @@ from sitetext.base.files import cause_of
 from sitetext.base.wording import say
 from sitetext.panel.access import cookie_key
 from sitetext.panel.app import create_app
-from sitetext.panel.sources import Explain, Sources
+from sitetext.panel.sources import Cleaner, Sources
 from sitetext.settings.load import load_settings
 from sitetext.settings.source import ConfigError, find_config
 
@@ -28,8 +28,8 @@ FAILURES = (ConfigError, OSError, sqlite3.DatabaseError)
 class Panel:
     """The application for the config as it is now, so that an edit needs no restart."""
 
-    def __init__(self, config: Path, explain: Explain) -> None:
-        self._config, self._explain = config, explain
+    def __init__(self, config: Path, load_cleaner: Callable[[], Cleaner]) -> None:
+        self._config, self._load_cleaner = config, load_cleaner
         self._lock = threading.Lock()
         self._loaded: tuple[bytes, Flask] | None = None
 
@@ -57,11 +57,11 @@ class Panel:
         if not settings.panel_password:
             needed = f'The panel needs a password. Set PANEL_PASSWORD = "..." in {self._config}.'
             raise ConfigError(*problems, needed)
-        return create_app(Sources(settings, problems, self._explain))
+        return create_app(Sources(settings, problems, self._load_cleaner))
 
 
-def main(explain: Explain) -> int:
-    panel = Panel(find_config(None), explain)
+def main(load_cleaner: Callable[[], Cleaner]) -> int:
+    panel = Panel(find_config(None), load_cleaner)
     if "GATEWAY_INTERFACE" in os.environ:
         CGIHandler().run(panel)
         return 0

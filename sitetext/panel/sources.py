@@ -1,9 +1,9 @@
 """What the panel's pages read from: the settings, and databases opened for one request."""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from flask import abort, current_app, flash, g
 
@@ -13,8 +13,17 @@ from sitetext.settings.declared import LEDGER, STORE, Cleaning, Settings
 from sitetext.store.db import Store
 from sitetext.text.page import BlockDecision
 
-Explain = Callable[[bytes, str, str, Cleaning], list[BlockDecision]]
 Kind = TypeVar("Kind", bound=Database)
+
+
+class Cleaner(Protocol):
+    """What the panel uses of textclean.py, which a package may not import."""
+
+    def explain(
+        self, body: bytes, content_type: str, url: str, rules: Cleaning
+    ) -> list[BlockDecision]: ...
+
+    def polish(self, paragraphs: Iterable[str], rules: Cleaning) -> Iterator[str]: ...
 
 
 @dataclass(frozen=True)
@@ -23,7 +32,7 @@ class Sources:
 
     settings: Settings
     problems: list[str]  # with the settings
-    explain: Explain
+    load_cleaner: Callable[[], Cleaner]  # most pages do without it
 
 
 def sources() -> Sources:
@@ -33,6 +42,11 @@ def sources() -> Sources:
 
 def settings() -> Settings:
     return sources().settings
+
+
+def site_names() -> list[str]:
+    """What the store knows of other sites is left over from an earlier config."""
+    return [site.name for site in settings().crawled_sites]
 
 
 def store() -> Store:

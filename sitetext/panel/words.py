@@ -1,13 +1,16 @@
 """Looks words up, lists the unknown ones, and restores the diacritics of pasted text."""
 
-from contextlib import closing
+import sqlite3
+from contextlib import closing, suppress
 
 from flask import Blueprint, render_template, request
 
+from sitetext.jobs.ledger import Action
+from sitetext.panel.masking import asked
 from sitetext.panel.paging import fetch_part
 from sitetext.panel.sources import ledger_for_writing, settings
+from sitetext.settings.declared import LEDGER
 from sitetext.words import lookup
-from sitetext.words.restore.restorer import Piece
 
 WORDS_SHOWN = 50
 
@@ -21,16 +24,22 @@ def _for_every_page() -> dict[str, object]:
 
 @routes.get("")
 def look_up() -> str:
-    typed = request.args.get("word", "").strip()
+    typed = asked("word").strip()
     entry = lookup.look_up(settings(), typed) if typed else None
     return render_template("word.html", typed=typed, entry=entry)
 
 
 @routes.get("/unknown")
 def unknown() -> str:
-    total = lookup.unknown_words(settings(), 0, 0)[0]
-    part = fetch_part(lambda *window: lookup.unknown_words(settings(), *window)[1], WORDS_SHOWN)
-    return render_template("unknown.html", total=total, part=part)
+    wanted, total = asked("filter").strip(), 0
+
+    def fetch(offset: int, limit: int) -> list[lookup.UnknownWord]:
+        nonlocal total
+        total, words = lookup.unknown_words(settings(), offset, limit, wanted)
+        return words
+
+    part = fetch_part(fetch, WORDS_SHOWN)
+    return render_template("unknown.html", wanted=wanted, total=total, part=part)
 
 
 @routes.route("/restore", methods=["GET", "POST"])
@@ -38,20 +47,17 @@ def restore() -> str:
     text = request.form.get("text", "").replace("\r\n", "\n")
     is_too_long = len(text) > lookup.LONGEST_TEXT
     pieces = lookup.restore_text(settings(), text) if text and not is_too_long else []
-    if pieces:
-        with closing(ledger_for_writing()) as ledger:
-            ledger.enqueue("learn", "diacritics")  # from what has been indexed since
+    if text and settings().beside_output(LEDGER).exists():
+        # The text is worth showing even if the jobs file cannot take the wish.
+        with suppress(sqlite3.DatabaseError), closing(ledger_for_writing()) as ledger:
+            ledger.enqueue(Action.LEARN, "diacritics")  # from what has been indexed since
     return render_template(
         "restore.html",
         text=text,
         longest=lookup.LONGEST_TEXT,
         is_too_long=is_too_long,
-        pieces=pieces and [(piece.text, _spellings(piece)) for piece in pieces],
+        pieces=pieces,
     )
-
-
-def _spellings(piece: Piece) -> list[tuple[str, int]]:
-    return [(text, round(100 * probability)) for text, probability in piece.alternatives]
 
 
 @routes.errorhandler(lookup.WordsError)

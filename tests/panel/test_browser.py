@@ -10,33 +10,6 @@ from support import page, wait_until
 from visitor import click, enter, press
 
 
-def test_moderation_by_keyboard_alone(market, panel, tab):
-    market.offer(*[advert("Фольд")] * 3, *[advert("Lada")] * 2, advert("Trailer"))
-    market.offer(*[advert("ВАЗ", "Нива")] * 5).run(panel.settings)
-    enter(tab, panel, "/moderation")
-    expect(tab.locator("h2")).to_have_text(["Фольд", "Lada", "Trailer", "Нива"])
-    expect(tab.get_by_label("Search for Фольд")).to_be_focused()
-    press(tab, "Enter")
-    expect(tab.get_by_label("Search for Lada")).to_be_focused()
-    tab.keyboard.type("vaz")
-    press(tab, "Enter")
-    expect(tab.get_by_label("Search for Trailer")).to_be_focused()
-    for _ in range(2):
-        tab.keyboard.press("Tab")
-    press(tab, "Enter")
-    expect(tab.locator("option")).to_have_text(["Niva", "2107"])
-    tab.keyboard.press("ArrowDown")
-    press(tab, "Enter")
-    tab.get_by_role("button", name="Undo").focus()
-    press(tab, "Enter")
-    expect(tab.locator("h2")).to_have_text(["Нива"])
-    assert market.rows("matches.csv", "found", "match") == [
-        ("Фольд", "Ford"),
-        ("Lada", "ВАЗ"),
-        ("Trailer", "-"),
-    ]
-
-
 def test_no_page_is_wider_than_a_phone(market, panel, tab):
     long = "unbroken" * 20
     market.site.routes["/"] = f"<p>The word {long[:45]} is long.<a href=/{long}>More</a><p>{long}"
@@ -112,7 +85,7 @@ def test_an_open_status_page_follows_a_run(account, serve, panel, tab):
     with account.start():
         wait_until(lambda: "/slow" in site.paths)
         tab.clock.fast_forward(5000)
-        expect(tab.locator(".progress")).to_contain_text("1 so far")
+        expect(tab.locator(".progress")).to_contain_text("1 page so far")
         release.set()
         wait_until(account.output.exists)
         expect(tab.get_by_text("The last run ended")).to_be_visible()
@@ -142,3 +115,13 @@ def test_a_part_past_the_end_is_an_error(market, panel, tab):
         expect(tab.locator("h1")).to_have_text("No such part")
         click(tab, "Go to the first part")
         expect(tab.locator(".problem")).to_have_count(0)
+
+
+def test_unknown_words_are_filtered_and_lead_to_their_page(glossary, panel, tab):
+    glossary.write(a=["Sunt copii în blogosferă."], b=["Un podcast vine."]).run(**panel.settings)
+    enter(tab, panel, "/words/unknown")
+    tab.get_by_label("Only words with").fill("SFERA")
+    press(tab, "Enter")
+    expect(tab.locator("th.word")).to_have_text(["blogosferă"])
+    click(tab, f"{glossary.site.url}/a")
+    expect(tab.locator(".kept > p")).to_have_text("Sunt copii în blogosferă.")

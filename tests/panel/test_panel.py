@@ -32,7 +32,7 @@ def test_status_failures_and_log(account, serve, panel):
     visitor = panel.start()
     [row] = visitor.find("//table[@id='sites']/tr")
     assert re.fullmatch(rf"{site.url}/ ok (\S+ \S+ ){{2}}2 0.2 KB \d+ MB", row), row
-    assert visitor.find("//table[@id='jobs']//b") == ["ok"] and visitor.find("//svg")
+    assert visitor.find("//table[@id='jobs']//b") == ["ok"]
     assert visitor.find("//td[1]", "/failures") == ["HTTP 404 Not Found"]
     [lines] = visitor.find("//pre", "/log", filter="LOST")
     assert "/lost: HTTP 404" in lines and "---" not in lines
@@ -44,7 +44,7 @@ def test_it_shows_a_running_crawl_and_does_not_disturb_it(account, serve, panel)
     process = account.configure(site.url, **panel.settings).start()
     wait_until(lambda: "/slow" in site.paths)
     visitor = panel.start()
-    assert "1 so far" in visitor.find("//p[@class='progress']")[0]
+    assert "1 page so far" in visitor.find("//p[@class='progress']")[0]
     assert visitor.post("/queue", action="run", target="text").status_code == 200
     release.set()
     assert (process.communicate()[1], process.returncode, account.marks) == ("", 0, ["Home", "B"])
@@ -95,29 +95,6 @@ def test_crawled_text_stays_text_and_secrets_stay_secret(market, panel):
     assert sum("alert(1)" in text for text in texts) >= 6
     for text in texts:
         assert SCRIPT not in text and not re.search(r"\w-secret|open sesame", text), text
-
-
-def test_a_decision_keeps_the_other_rows(market, panel):
-    market.offer(advert("Fort"), advert("=VAZ")).run(panel.settings)
-    own = "Loader;Field;Parent;Found;Match;Заметка\r\ncars;make;;Прицеп;-;не машина\r\n"
-    market.file("matches.csv").write_bytes(own.encode("cp1251"))
-    visitor, value = panel.start(), {"loader": "cars", "field": "make", "parent": ""}
-    assert "Not saved" in visitor.post("/moderation/decide", **value, found="Fort", match="X").text
-    visitor.post("/moderation/decide", **value, found="=VAZ", match="ваз")
-    saved = market.file("matches.csv").read_bytes().decode("utf-8-sig")
-    assert saved == own + "cars;make;;'=VAZ;ВАЗ;\r\n"
-    assert visitor.find("//h2", "/moderation") == ["Fort"]
-
-
-def test_reports_by_category_and_dates(market, panel):
-    market.offer(advert(), advert("ВАЗ", "Niva")).run()
-    market.offer(advert()).run(panel.settings, day=1)
-    last = market.rows("daily.csv", "date")[-1][0]
-    visitor, choice = panel.start(), {"category": ":Ford", "first": last}
-    assert visitor.find("//table/tr", "/reports", **choice) == [f"{last}210"]
-    rows = visitor.get("/reports/daily.csv", **choice).text.splitlines()
-    assert rows[1:] == [f'"{last}","cars","Ford",2,1,0']
-    assert visitor.get("/reports", first="soon").status_code == 400
 
 
 def test_words(glossary, panel):

@@ -45,9 +45,9 @@ function showMenu() {
   const word = wordAtCaret();
   menu.hidden = !word;
   if (!word) return;
-  const buttons = spellingsOf(word).map(([spelling, percent]) => {
+  const buttons = spellingsOf(word).map(([spelling, chance]) => {
     const button = Object.assign(document.createElement("button"), { tabIndex: -1 });
-    button.append(spelling, Object.assign(document.createElement("small"), { textContent: ` ${percent}%` }));
+    button.append(spelling, Object.assign(document.createElement("small"), { textContent: ` ${Math.round(100 * chance)}%` }));
     button.ariaPressed = spelling === word.textContent;
     button.addEventListener("click", () => choose(word, spelling));
     return button;

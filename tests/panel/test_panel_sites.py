@@ -1,0 +1,219 @@
+"""A site's page, a page's blocks, and the lines that they offer to paste, in Chromium."""
+
+import ast
+
+import pytest
+from playwright.sync_api import expect
+
+from sitetext.panel.config_lines import line_for
+from sitetext.settings.load import load_settings
+from support import Reply, page, paragraph
+from visitor import PASSWORD, click, enter, press
+
+MOTTO = "Subscribe to the ferry's diary, and never miss a crossing of the river again."
+ASIDE = "The harbour office is open from nine to five on every day but Sunday."
+
+
+def article(mark, more=""):
+    return page(mark, paragraphs=4).replace("</main>", f"<p class=motto>{MOTTO}</p></main>{more}")
+
+
+@pytest.fixture
+def diary(serve):
+    pages = {f"/{name}": article(name) for name in "abcd"}
+    pages["/a"] = article("a", f"<footer><p>{ASIDE}</p></footer>")
+    links = [*pages, "/copy", "/lost", "/b?action=delete", "http://other.example.org/ferry"]
+    return serve(pages | {"/": page("Home", links), "/copy": article("b")})
+
+
+def pasted(place):
+    """The site's entry that the line at `place` stands for."""
+    return ast.literal_eval(place.locator(".paste pre").inner_text())[0]
+
+
+def block(tab, text):
+    found = tab.locator(".block", has_text=text)
+    found.locator("summary").click()
+    return found
+
+
+def test_a_sites_page_says_what_was_read_and_what_was_left_out(account, diary, panel, tab):
+    account.configure(diary.url, **panel.settings).run()
+    diary.routes |= {"/c": article("New"), "/d": Reply("", 410), "/lost": article("Found")}
+    account.run()
+    enter(tab, panel)
+    click(tab, diary.url)
+    kinds = tab.locator("#kinds tbody tr")
+    expect(kinds.locator("a")).to_have_text(["article", "copy", "failed"])
+    expect(kinds.first).to_contain_text(f"5{len(account.text.encode()) / 1024:.1f} KB")
+    for change, path in (("1 added", "/lost"), ("1 changed", "/c"), ("1 lost", "/d")):
+        click(tab, change)
+        expect(tab.locator("#changes a")).to_have_text([diary.url + path])
+        tab.go_back()
+    click(tab, "copy")
+    expect(tab.locator("#pages a")).to_have_text([f"{diary.url}/copy"])
+    click(tab, "Skipped links")
+    expect(tab.locator("#notes")).to_contain_text("action=delete")
+    assert pasted(tab) == {"url": f"{diary.url}/", "skip_service_pages": False}
+    click(tab, "Template")
+    expect(tab.locator("#notes")).to_contain_text(MOTTO)
+    click(tab, "Other hosts")
+    tab.get_by_text("Read it too").click()
+    assert pasted(tab) == {"url": f"{diary.url}/", "hosts": ["other.example.org"]}
+
+
+def test_the_text_is_searched_and_leads_to_its_page(account, serve, panel, tab):
+    said = "Паром через реку ходит каждый день, пока её не скуёт <лёд> до весны."
+    russian = page("B").replace("</main>", f"<p>{said.replace('<', '&lt;')}</p></main>")
+    site = serve({"/": page("Home", ["/Паром"]), "/%D0%9F%D0%B0%D1%80%D0%BE%D0%BC": russian})
+    account.configure(site.url, **panel.settings).run()
+    enter(tab, panel, f"/site/text?name={site.url}/")
+    assert tab.locator(".block p").all_inner_texts() == account.text.strip().splitlines()
+    tab.get_by_label("Only paragraphs").fill("ПАРОМ  через")
+    press(tab, "Enter")
+    expect(tab.locator("mark")).to_have_text("Паром через")
+    click(tab, said)
+    expect(tab.locator("h1")).to_have_text(f"{site.url}/Паром")
+    click(tab, "Pages")
+    tab.get_by_role("searchbox").fill("пАРом")
+    press(tab, "Enter")
+    expect(tab.locator("#pages a")).to_have_text([f"{site.url}/Паром"])
+
+
+@pytest.mark.parametrize("dropped", [ASIDE, MOTTO])
+def test_the_offered_line_keeps_a_block_and_loses_nothing(account, diary, panel, tab, dropped):
+    account.configure((diary.url, 3), **panel.settings).run()
+    before = set(account.text.splitlines())
+    enter(tab, panel, f"/page?url={diary.url}/a")
+    entry = pasted(block(tab, dropped))
+    assert list(entry) == ["url", "depth", "keep"] and dropped not in before
+    account.configure(entry, **panel.settings)
+    tab.reload()
+    expect(tab.get_by_text("have changed since")).to_be_visible()
+    account.run()
+    assert set(account.text.splitlines()) == before | {dropped}
+    tab.reload()
+    expect(tab.locator(".block.kept", has_text=dropped)).to_be_visible()
+    expect(tab.get_by_text("have changed since")).to_have_count(0)
+
+
+def test_the_blocks_shown_as_kept_are_those_in_the_text(account, diary, panel):
+    site = {"url": diary.url, "max_kb": 1.5, "stop_words": ["never"]}
+    account.configure(site, **panel.settings).run()
+    visitor, kept = panel.start(), "//div[contains(@class, 'kept')]/p"
+    urls = visitor.find("//table//a", "/site/pages", name=f"{diary.url}/")
+    shown = [line for url in urls for line in visitor.find(kept, "/page", url=url)]
+    assert shown == account.text.strip().splitlines()
+
+
+@pytest.mark.parametrize("value", ['a[title="я"] > b', r"div.w-1\/2", "a\\", "it's\n"])
+def test_a_line_is_python_and_joins_what_the_site_has(account, value):
+    account.configure({"url": "http://example.com/", "remove": ".ad", "cookies": {"a": "b"}})
+    settings, _ = load_settings(account.config)
+    line = line_for(settings, settings.sites[0], "remove", value)
+    assert not line.is_entry and ast.literal_eval(f"{{{line.text}}}") == {"remove": [".ad", value]}
+
+
+def test_a_missing_page_is_explained(account, serve, panel, tab):
+    site = serve({"/blog/": page("Home", ["/shop"]), "/shop": page("Shop")})
+    account.configure(f"{site.url}/blog/", **panel.settings).run()
+    enter(tab, panel, f"/page?url={site.url}/shop")
+    account.configure(pasted(tab), **panel.settings).run()
+    assert account.marks == ["Home", "Shop"]
+
+
+def test_a_page_shows_what_it_declares(account, serve, panel, tab):
+    head = '<meta name="author" content="Анна Белова"><meta property="og:site_name" content="Река">'
+    head += '<meta property="article:published_time" content="2026-03-12T10:00:00Z">'
+    site = serve({"/": page("Home", head=head).replace("<html>", '<html lang="en">')})
+    account.configure(site.url, **panel.settings).run()
+    enter(tab, panel, f"/page?url={site.url}/")
+    expect(tab.locator("dd")).to_contain_text(["Diary", "en", "2026-03-12", "Анна Белова", "Река"])
+
+
+def test_failing_sites_are_not_ok_and_a_site_that_is_down_has_no_page(account, serve, panel, tab):
+    ailing = serve({"/": page("Home", [f"/{name}" for name in "abc"]), "/a": page("A")})
+    down, well = serve({"/": Reply("", 503)}), serve({"/": page("Well")})
+    account.configure(ailing.url, down.url, well.url, **panel.settings).run()
+    enter(tab, panel)
+    outcomes = tab.locator("#sites [data-name=Outcome]")
+    expect(outcomes).to_contain_text(["2 pages failed", "503", "ok"])
+    expect(tab.locator("#sites .ok")).to_have_count(1)
+    expect(tab.locator("#sites [data-name=Pages]").nth(1)).to_have_text("0")
+
+
+def test_nothing_is_left_of_an_earlier_start_url(account, serve, panel, tab):
+    site = serve({"/": page("Home", ["/a", "/lost"]), "/a": page("Old")})
+    site.routes["/start"] = page("Start", ["/a"])
+    account.configure(site.url, **panel.settings).run()
+    site.routes["/a"] = page("New")
+    account.configure({"url": f"{site.url}/start", "below_start": False}, **panel.settings)
+    home = enter(tab, panel, "/failures")
+    expect(tab.get_by_text("No page has failed")).to_be_visible()
+    tab.goto(f"{home}/page?url={site.url}/a")
+    expect(tab.get_by_text("no site of the config had it")).to_be_visible()
+    expect(tab.locator(".kept, .dropped")).to_have_count(0)
+    for account.hours_later in (0, 24 * 40):
+        account.run()
+        tab.reload()
+        expect(tab.locator(".kept > p")).to_have_text([paragraph("New", n) for n in range(2)])
+    tab.goto(f"{home}/page?url=/a")
+    expect(tab.locator("#pages a")).to_have_text([f"{site.url}/a"])
+
+
+def test_an_action_stays_until_it_is_done(account, serve, panel, tab):
+    site = serve({"/": page("Home", ["/a"]), "/a": page("A")})
+    account.configure(site.url, EVERY_HOURS=24, **panel.settings).run()
+    enter(tab, panel, f"/page?url={site.url}/a")
+    click(tab, "Fetch again")
+    site.routes["/a"] = Reply("", 503)
+    account.run()
+    click(tab, "Status")
+    expect(tab.locator(".queued")).to_contain_text("Not done yet: HTTP 503")
+    site.routes["/a"] = page("B")
+    account.hours_later = 2
+    account.run()
+    tab.reload()
+    expect(tab.locator(".queued")).to_have_count(0)
+    assert account.marks == ["Home", "B"]
+
+    click(tab, "Run at next start")
+    brief = {"MAX_RUN_MINUTES": 0.0001, "DELAY_SECONDS": 0.05}
+    account.configure(site.url, EVERY_HOURS=24, **brief, **panel.settings).run()
+    tab.reload()
+    expect(tab.locator(".queued")).to_contain_text("Run text")
+    account.configure(site.url, EVERY_HOURS=24, **panel.settings).run()
+    tab.reload()
+    expect(tab.locator(".queued")).to_have_count(0)
+
+
+def test_secrets_stay_out_of_links_and_forms_which_still_work(account, serve, panel, tab):
+    echo = f"<p>The server saw cookie-secret and header-secret, and says {PASSWORD} too.</p>"
+    site = serve({"/": page("Home", ["/u/cookie-secret/?token=url-secret"])})
+    site.otherwise = lambda asked: Reply("", 404) if "robots" in asked.path else echo
+    entry = {"url": site.url, "cookies": {"id": "cookie-secret"}}
+    entry["headers"] = {"X-Client": "header-secret", "Referer": site.url}
+    account.configure(entry, **panel.settings).run()
+    home = enter(tab, panel, "/page")
+    seen = [tab.content()]
+    for name in (f"{site.url}/u/***/?token=***", "Fetch again", "Stored HTML", "Status", "Cancel"):
+        click(tab, name)
+        seen += [tab.content(), tab.url]
+    assert "The server saw *** and ***" in seen[1] and not tab.locator(".queued").count()
+    account.configure(entry | {"dpeth": 3}, "http://example.org/", **panel.settings)
+    for path in ("/", "/log", f"/source?url={site.url}/"):
+        assert tab.goto(home + path).ok
+        seen.append(tab.content())
+    assert [text for text in seen if "-secret" in text or "open sesame" in text] == []
+
+
+def test_a_file_that_the_next_run_upgrades_gives_a_plain_notice(account, diary, panel, tab):
+    account.configure(diary.url, **panel.settings).run()
+    for file in ("data/data.sqlite", "data/data.jobs.sqlite"):
+        account.query("PRAGMA user_version = 1", file)
+    home = enter(tab, panel)
+    for path in ("/", "/failures", "/page", f"/site?name={diary.url}/"):
+        assert tab.goto(home + path).ok
+        expect(tab.locator(".notice.plain").first).to_contain_text("the next run upgrades")
+        expect(tab.locator(".problem")).to_have_count(0)
+    assert account.query("PRAGMA user_version", "data/data.jobs.sqlite") == [(1,)]
