@@ -137,7 +137,7 @@ class Ledger(Database):
         return [Underway(*row) for row in rows]
 
     def clear_progress(self) -> None:
-        self.run("DELETE FROM progress")
+        self.run("DELETE FROM progress WHERE 1")  # with no WHERE, it writes even when empty
 
     def told(self) -> dict[str, float]:
         """When each trouble was last told."""

@@ -76,8 +76,10 @@ def load_settings(path: Path) -> tuple[Settings, list[str]]:
 
 def _check_names(source: Source, problems: _Problems) -> None:
     for name in source.unused:
+        if name in NAMES or name.startswith("_"):
+            continue
         meant = nearest(name.upper(), NAMES, SURELY_MEANT)
-        if name in NAMES or name.startswith("_") or not (name.isupper() or meant):
+        if not (name.isupper() or meant):
             continue
         is_vital = meant in OPTIONS and OPTIONS[meant].metadata["vital"]
         problems.add(unknown_name(name, NAMES), fatal=is_vital and meant not in source.values)
