@@ -134,14 +134,12 @@ class _Conductor:
                 ledger.dequeue(Action.FETCH, url)
 
     def _tidy(self, jobs: list[Job]) -> None:
-        """It reads the whole store, so starts that change nothing do it only once a day."""
+        """A purge reads the whole store, so runs that change little share one a day."""
         settings, store, now = self._run.settings, self._run.store, self._run.clock.run_at
         state = State(self._run.ledger, "tidy")
-        config, tidied_at = state.get("last", ("", None))
-        is_same = config == settings.config_digest and not store.value("SELECT total_changes()")
-        if is_same and not is_due(DAY, tidied_at, now):
-            return
-        if not settings.offline:
+        config, purged_at = state.get("last", ("", None))
+        is_time = config != settings.config_digest or is_due(DAY, purged_at, now)
+        if not settings.offline and (is_time or tidy.has_changed_much(store)):
             tidy.purge(store, settings, {job.name for job in jobs})
             state["last"] = (settings.config_digest, now)
         tidy.shrink(store)

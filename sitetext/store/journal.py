@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from sitetext.base.clock import DAY, HOUR, Clock, is_due, is_within
+from sitetext.base.clock import Clock, is_due, is_within
 from sitetext.base.digest import fingerprint
 from sitetext.fetch.messages import (
     FORM,
@@ -61,7 +61,6 @@ class FetchJournal:
         self.mode = ReplayMode.STORED_ONLY
         self.got_further = False
         self.ending = Ending.DONE  # what end() will record
-        self.keep_seconds = journals.keep_days * DAY + fetching.every_hours * HOUR
         self._journals, self._fetching = journals, fetching
         self._identity = (fetching.headers, fetching.cookies)
         self._recheck_days = 0 if journals.forced else fetching.recheck_days

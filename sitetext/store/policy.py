@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from sitetext.base.clock import DAY, HOUR, is_due, is_within
 
-LEAST_SHARE_OF_LAST_TEXT = 0.1
 FIRST_BACK_OFF_SECONDS = HOUR / 2
 SHORTEST_RECHECK_SECONDS = HOUR
 LEAP_SECONDS = 100 * DAY  # between two runs, this is more likely a wrong clock than a long stop
@@ -112,8 +111,3 @@ def awaits_its_turn(history: History, phase: float, days: float, gap: float, now
             return False
     offset = phase * longest
     return (now + offset) // period == (confirmed_at + offset) // period
-
-
-def has_collapsed(new_bytes: int, last_bytes: int) -> bool:
-    """A challenge page or a maintenance notice has a good status and almost no text."""
-    return new_bytes < last_bytes * LEAST_SHARE_OF_LAST_TEXT

@@ -40,6 +40,12 @@ _TIMES = {
 }
 
 
+def has_changed_much(store: Store) -> bool:
+    """In this run, and beside its size: a purge then costs less than the changes did."""
+    changes = store.value("SELECT total_changes()")
+    return bool(changes and 20 * changes > store.value("SELECT count(*) FROM copies"))
+
+
 def purge(store: Store, settings: Settings, job_names: set[str]) -> None:
     """What the config's sites and jobs still use stays, however old. The rest goes by its age."""
     now = time.time()
@@ -73,4 +79,5 @@ def bring_back_future_times(store: Store) -> None:
 
 def shrink(store: Store) -> None:
     store.make_room()
-    store.give_back_space()
+    if store.value("PRAGMA freelist_count"):
+        store.give_back_space()

@@ -1,13 +1,14 @@
 """kill -9 at seeded random steps. The config plants the kill, as it runs inside the script."""
 
 import random
+import shutil
 
 import pytest
 
 from support import Account, page
 
 KILLER = """
-import os as _os, sys as _sys
+import atexit as _atexit, pathlib as _pathlib, os as _os, sys as _sys
 _left = [int(_os.environ.get("KILL_AT", 0))]
 _files = tuple(_os.environ.get("KILL_IN", "").split())
 
@@ -23,11 +24,12 @@ def _enter(frame, event, arg):
 
 if _left[0]:
     _sys.settrace(_enter)
+    _atexit.register(lambda: _pathlib.Path(__file__ + ".left").write_text(str(_left[0])))
 """
-ANYWHERE = (
-    "Database. FetchJournal. Store. SiteText. Draft. Ledger. Fetcher. run_job write_text publish"
-)
-SWAP = "publish swap_in _keep_backup _when_free note_published"
+ANYWHERE = "Database. FetchJournal. Entries. SiteText. Draft. Ledger. Fetcher. run_job publish"
+SWAP = "publish swap_in _keep_backup _when_free"
+# A kill after the last job has ended leaves nothing to resume: the next run is a new crawl.
+OPEN_JOBS = "SELECT name FROM jobs WHERE attempt OR in_open_run"
 TRIM = "TrimmingHandler._trim replacing"
 
 
@@ -59,22 +61,37 @@ def kill_at(account, step, functions):
     return code
 
 
+def count_steps(account, site, functions):
+    """In a copy of the folder, so that kills reach all steps, however the code changes."""
+    trial = Account(account.folder / "trial")
+    shutil.copy(account.config, trial.folder)
+    for folder in ("data", "logs"):
+        shutil.copytree(account.folder / folder, trial.folder / folder)
+    assert kill_at(trial, 10**9, functions) == 0
+    site.requests.clear()
+    return 10**9 - int((trial.folder / "config.py.left").read_text())
+
+
 @pytest.mark.parametrize(
-    ("functions", "steps", "seed"),
-    [(ANYWHERE, 3000, seed) for seed in range(8)]
-    + [(SWAP, 30, seed) for seed in range(8)]
-    + [(TRIM, 80, seed) for seed in range(4)],
+    ("functions", "seed"),
+    [(ANYWHERE, seed) for seed in range(8)]
+    + [(SWAP, seed) for seed in range(8)]
+    + [(TRIM, seed) for seed in range(4)],
 )
-def test_the_next_run_finishes_the_work(account, site, functions, steps, seed):
+def test_the_next_run_finishes_the_work(account, site, functions, seed):
     old, new = prepare(account, site)
-    assert kill_at(account, random.Random(seed).randint(1, steps), functions) == -9
+    step = 1 + int(random.Random(seed).random() * 0.98 * count_steps(account, site, functions))
+    assert kill_at(account, step, functions) == -9
+    was_finished = (
+        not any(account.query(OPEN_JOBS, "data/data.jobs.sqlite")) and account.text == new
+    )
     assert account.text in (old, new)
     assert account.log.endswith("\n") and account.log.startswith("20")
     assert account.log_file.stat().st_size <= 1024
     run = account.run()
     assert (run.code, run.stderr, account.text) == (0, "", new)
     assert account.output.with_suffix(".bak").read_bytes() == old.encode()
-    assert len(site.paths) <= len(site.routes) + 1
+    assert len(site.paths) <= (2 * len(site.routes) if was_finished else len(site.routes) + 1)
     assert not [*account.folder.glob("*/*.tmp"), *account.folder.glob("*/*.new")]
 
 
