@@ -72,7 +72,7 @@ def test_waiting_does_not_count_against_the_limit():
     "xpath",
     [
         "//div//p[2]/text()",
-        "(//p)[last()]/preceding-sibling::*[2]/@*",
+        "(//p)[last()]/preceding-sibling::*[2]/text()",
         "//*[@id = 'a//b[' or position() mod 2 = 1 and 4 div 2 * 1 = 2]",
         "//div[div and p]/div | //p/..",
         "count(.//node()) * count(//*) - 1.5",

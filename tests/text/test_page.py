@@ -125,8 +125,8 @@ ASIDE = "All rights reserved by the ferry company and its heirs."
 PAGE = (
     f"<body class=post-17><article>{''.join(f'<p>{text}</p>' for text in STORY)}</article>"
     f"<div class='x:y 1a'><a href=/><div>Home page of the ferry company, with all its news</div></a>"
-    f"<p hidden>A hidden paragraph that is long enough to be written.</p></div>"
-    f"<footer><o:p><table><tr><td>A row in a table of fares,<td>with two cells in it</table></o:p>"
+    f"<p hidden>A hidden paragraph, long enough to be written.</p></div>"
+    f"<footer><o:p><table><tr><td>A row in a table of fares,<td>with its two cells</table></o:p>"
     f"<p>{ASIDE}</p></footer></body></html><nav>What follows the end of the page is read too.</nav>"
 )
 

@@ -141,7 +141,8 @@ def test_no_text_is_lost(html, text):
         "<style>.a, .b { display: none !important }</style><p class=b>No</p>",
         "<p class=a>No</p><style>.a{display:none}</style>",
         "<style>#a{position:absolute;left:-9999px}</style><p id=a>No</p>",
-        "<style>.a > p.b{display:none}@media print{.b{display:block}}</style><div class=a><p class=b>No</div>",
+        "<style>.a > p.b{display:none}@media print{.b{display:block}}</style>"
+        "<div class=a><p class=b>No</div>",
         "<p style='position:absolute;top:-999em'>No</p>",
         "<p class=Page_visuallyHidden__x1>No</p>",
         "<div class=modal aria-hidden=true>No</div>",
@@ -153,7 +154,8 @@ def test_no_text_is_lost(html, text):
         "<p>[vc_row][vc_column width=»1/2″][/vc_column][/vc_row]</p>",
         '<p>[gallery ids="1,2"] {loadposition top}</p>',
         "<p>Mail: <span id=cloak1f>Protected from spambots.</span></p>",
-        "<p>This email address is being protected from spambots. You need JavaScript enabled to view it.",
+        "<p>This email address is being protected from spambots."
+        " You need JavaScript enabled to view it.",
     ],
     ids=range(16),
 )
@@ -194,7 +196,7 @@ def test_verse_and_code_keep_their_lines_also_among_prose():
     code = "for boat in river.boats(waiting=True, bank='north'):\nboat.sail(to='south', at=6)"
     for text in (VERSE, code):
         assert cleaned(f"<pre>{text}</pre>") == [text]
-        wrapped = [textwrap.fill(each, 72) for each in PROSE * 2]
+        wrapped = [textwrap.fill(each, 78) for each in PROSE * 2]
         mixed = "\n\n".join([*wrapped, text, *wrapped])
         assert chosen(mixed, "text/plain") == [*PROSE * 2, text, *PROSE * 2]
 

@@ -59,9 +59,6 @@ class BlockCutter:
     def is_within(self, state: int) -> bool:
         return bool(self._boxes[self._box].state & state)
 
-    def check_size(self) -> None:
-        check_size(max(len(self._blocks), len(self._boxes)))
-
     def _open_box(self, tag: str, attributes: Attributes, state: int = 0) -> None:
         if self._parts:
             self._end_block()

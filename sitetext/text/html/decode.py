@@ -19,7 +19,7 @@ _CONVERTED_TWICE = ("Ã", "Ð", "Å", "Ä", "È", "Î±", "Р°", "Рѕ")
 # Each is what one family of alphabets looks like in the charset of another.
 _ALL_ACCENTED = re.compile("[À-ÖØ-öø-ÿ]{4,}")
 _SIGN_IN_WORD = re.compile(r"[¡-¬¯-³µ¶¸-¿](?:(?<=[^\W\d_].)|(?<=[º³¹¶]))(?=[a-zа-я])")
-_OUT_OF_PLACE = re.compile("[─-▓®¬¤¦§©∙√](?=[а-яА-Я])|[а-я][─-▓®¬¤¦А-ЯЀ-Џ]")
+_OUT_OF_PLACE = re.compile("[─-▓®¬¤¦§©∙√](?=[а-яА-Я])|[а-я][─-▓®¬¤¦А-ЯЀ-Џ]|[┴╥╧┼╔╦╬╘╠╨]{2}")
 _CYRILLIC_IN_LATIN = re.compile(r"[а-яё](?:(?<=[a-zA-Z]{2}.)|(?=[a-z]{2}))")
 _CASES_SWAPPED = re.compile(r"\b[а-я][А-Я]{2}")
 

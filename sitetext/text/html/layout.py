@@ -102,7 +102,7 @@ def _read(markup: bytes, reader: BlockReader, states: Mapping[int, int], locate:
             feeder.feed("".join([f"</{name}>" for name in left_open]).encode())
     feeder.feed(markup[done:])
     feeder.close()
-    reader.check_size()
+    reader.finish()
 
 
 def _has_learnt_too_late(reader: BlockReader) -> bool:

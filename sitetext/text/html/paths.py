@@ -39,6 +39,7 @@ class _Paths:
     def __init__(self, source: str) -> None:
         self._elements: list[_Element] = []
         self._open = [-1]
+        self._in_templates: set[int] = set()  # CSS does not reach into them
         self._children: Counter[int] = Counter()
         feeder = Feeder(self, self._open.__len__)
         feeder.feed(parser_input(source))
@@ -51,6 +52,8 @@ class _Paths:
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         parent = self._open[-1]
         self._children[parent] += 1
+        if tag == "template" or parent in self._in_templates:
+            self._in_templates.add(len(self._elements))
         self._open.append(len(self._elements))
         self._elements.append(_Element(parent, self._children[parent], _names(tag, attributes)))
 
@@ -74,7 +77,7 @@ class _Paths:
     def _path(self, position: int, wanted: Mapping[tuple[int, str], int]) -> str:
         steps: list[str] = []
         index = position
-        while index >= 0 and len(steps) < _MOST_STEPS:
+        while index >= 0 and len(steps) < _MOST_STEPS and position not in self._in_templates:
             parent, number, names = self._elements[index]
             if only := next((name for name in names if self._on_page[name] == 1), None):
                 return " > ".join([only, *reversed(steps)])

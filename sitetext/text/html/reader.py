@@ -16,7 +16,7 @@ from sitetext.text.html.blocks import (
     UNSEEN,
     Box,
 )
-from sitetext.text.html.cutter import Attributes
+from sitetext.text.html.cutter import Attributes, check_size
 from sitetext.text.html.elements import BLOCK_TAGS
 from sitetext.text.html.inline import InlineReader, close_both
 from sitetext.text.html.looks import look_of_classes
@@ -78,9 +78,13 @@ class BlockReader(InlineReader):
                 closer()
 
     def close(self) -> None:
+        """lxml calls this after an error too, when the reader may be in any state."""
+
+    def finish(self) -> None:
         while self._closers:
             self.end("")
         self._end_block()
+        check_size(len(self._blocks))
 
     def start_marked(self, tag: str, attributes: Attributes, state: int) -> None:
         """Starts an element that a selector names, in a box with that state."""
