@@ -36,6 +36,7 @@ from sitetext.site.compose.site_text import SiteText
 from sitetext.site.gather.checkpoint import drop_checkpoints
 from sitetext.site.gather.gathering import Gathering, Tools
 from sitetext.site.gather.parsing import Parsing, page_parser
+from sitetext.site.version import text_version
 from sitetext.store.answers import next_due
 from sitetext.store.db import Store
 from sitetext.store.sites import SiteResult, last_result, page_texts
@@ -98,7 +99,7 @@ def write_text(context: Context) -> Report:
 def site_result(context: Context, site: Site) -> SiteResult:
     """Leaves the site's text in the store."""
     log, began = context.log, time.monotonic()
-    version = results.text_version(site, context.settings.offline)
+    version = text_version(site, context.settings.offline)
     if result := results.if_up_to_date(site, version, context.journals):
         return result
     with log.together():

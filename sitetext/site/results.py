@@ -1,11 +1,8 @@
 """A site's result: kept from one run to the next, and used again while nothing has changed."""
 
 from dataclasses import replace
-from functools import cache
 from itertools import chain
-from pathlib import Path
 
-from sitetext.base.digest import digest, fingerprint
 from sitetext.base.urls import readable
 from sitetext.jobs.log import Log, memory_mb
 from sitetext.settings.declared import Site
@@ -15,20 +12,8 @@ from sitetext.store import sites
 from sitetext.store.answers import last_journal
 from sitetext.store.journal import FetchJournal, Journals
 from sitetext.store.sites import Note, SiteResult, Topic
-from sitetext.text.page import cleaner_version
 
 NOTES_IN_THE_LOG = {Topic.SKIPPED: 10, Topic.HOST: 5}
-
-
-def text_version(site: Site, is_offline: bool) -> str:
-    """A digest of all, besides its pages, that a site's text depends on."""
-    return fingerprint(site, is_offline, cleaner_version(), _own_code())
-
-
-@cache
-def _own_code() -> str:
-    files = sorted(path for path in Path(__file__).parent.rglob("*.*") if path.suffix != ".pyc")
-    return digest(b"".join(path.read_bytes() for path in files))
 
 
 def if_up_to_date(site: Site, version: str, journals: Journals) -> SiteResult | None:

@@ -12,10 +12,13 @@ from sitetext.store.texts import Listing
 from sitetext.text.html.links import LinkMark
 from sitetext.text.page import ParsedPage
 
-LEAST_DOUBTED_TEXT = 250  # characters; less is a form's or a tool's own words
+# The new sentences, in characters, that a page needs against one, two and more signs of doubt.
+# Less is a form's or a tool's own words. Half of the site's usual article is always enough.
+LEAST_PROSE = (150, 250, 1000)
 LEAST_DOUBT_OF_A_SERVICE_PAGE = 2
 _LEAST_HEADLINES = 3
-A_LIST = "a list of other pages"
+_SENTENCE_ENDS = '.!?…:;"»”)'
+A_LIST, A_SERVICE_PAGE = "a list of other pages", "a service page"
 
 
 class Finding(NamedTuple):
@@ -25,6 +28,7 @@ class Finding(NamedTuple):
     note: str = ""
     is_writable: bool = False
     is_hit: bool = False  # it was worth its request
+    is_redundant: bool = False  # it shows what other pages have
 
 
 def without_text(crawled: CrawledPage) -> Finding | None:
@@ -46,15 +50,17 @@ def by_text(url: str, text: ParsedPage, novelty: Novelty, doubt: int, usual: flo
     nearest, teasers = novelty.nearest, novelty.teasers
     copy = f"a copy of {readable(nearest.url)}" if nearest else ""
     if _is_a_version(url, text, novelty, doubt):
-        return Finding(PageKind.COPY, copy)
-    if novelty.own and novelty.own >= (min(LEAST_DOUBTED_TEXT, usual / 2) if doubt else 0):
+        return Finding(PageKind.COPY, copy, is_redundant=True)
+    if novelty.own and _is_enough(url, novelty, doubt, usual):
         return Finding(PageKind.LIST if teasers.is_list else PageKind.ARTICLE, "", True, True)
+    if doubt > LEAST_DOUBT_OF_A_SERVICE_PAGE:
+        return Finding(PageKind.SERVICE, A_SERVICE_PAGE)
     if teasers.is_list or teasers.rows or teasers.cut_off or len(novelty.teases) > 1:
-        return Finding(PageKind.LIST, A_LIST, is_writable=True)
-    if novelty.own and doubt >= LEAST_DOUBT_OF_A_SERVICE_PAGE:
-        return Finding(PageKind.SERVICE, "a service page")
+        return Finding(PageKind.LIST, "" if novelty.own else A_LIST, True, is_redundant=True)
     if nearest and 2 * novelty.shared >= max(novelty.size, nearest.size):
-        return Finding(PageKind.COPY, copy, is_writable=True)
+        return Finding(PageKind.COPY, copy, is_writable=True, is_redundant=True)
+    if novelty.own and doubt == LEAST_DOUBT_OF_A_SERVICE_PAGE and not _new_prose(novelty):
+        return Finding(PageKind.SERVICE, A_SERVICE_PAGE)
     if novelty.own:
         return Finding(PageKind.ARTICLE, is_writable=True)
     headlines = sum(bool(mark & LinkMark.HEADLINE) for mark in text.relations.marks.values())
@@ -62,6 +68,27 @@ def by_text(url: str, text: ParsedPage, novelty: Novelty, doubt: int, usual: flo
         return Finding(PageKind.LIST, A_LIST, is_writable=True)
     note = "it has only what other pages have" if novelty.size else "too short"
     return Finding(PageKind.SHORT, note, is_writable=True)
+
+
+def _is_enough(url: str, novelty: Novelty, doubt: int, usual: float) -> bool:
+    """The teasers on a page that is named like a list, or numbered like one, do not count."""
+    is_index = novelty.teasers.is_list and (doubt or is_paged(address_of(url)))
+    if not doubt and not is_index:
+        return True
+    least = LEAST_PROSE[min(max(doubt, 1), len(LEAST_PROSE)) - 1]
+    size = _new_prose(novelty, but_teasers=bool(is_index))
+    return size > 0 and size >= min(least, usual / 2)
+
+
+def _new_prose(novelty: Novelty, but_teasers: bool = False) -> int:
+    """The size of the sentences that are the page's own."""
+    return sum(
+        len(each.text)
+        for key, each in novelty.lines.items()
+        if each.kept and each.link_share < 0.5 and each.text[-1] in _SENTENCE_ENDS
+        if not (line := novelty.known.get(key)) or not line.kept or line.owner in novelty.teased_by
+        if not (but_teasers and each.source)
+    )
 
 
 def _is_a_version(url: str, text: ParsedPage, novelty: Novelty, doubt: int) -> bool:

@@ -27,6 +27,7 @@ class Tally:
     pages: int = 0
     hits: int = 0
     size_of_hits: int = 0
+    noindex_hits: int = 0
     sample_slot: int = 0  # while the walk is behind a sample: its place in the output,
     sample_shape: int = 0  # and its shape, until that has been given its hit
     spare_samples: int = 0

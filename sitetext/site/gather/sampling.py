@@ -12,15 +12,18 @@ from sitetext.site.gather.kinds import Finding
 from sitetext.site.gather.parsing import CrawledPage
 from sitetext.site.gather.recorder import Tally
 from sitetext.site.gather.service import Address, address_of
-from sitetext.site.gather.shapes import Referrer, Shape, Shapes, grows_from
+from sitetext.site.gather.shapes import HITS_THAT_PROVE, Referrer, Shape, Shapes, grows_from
 from sitetext.store.sites import Note, PageKind, Topic
 
 TABLES = (
     "CREATE TABLE referrers (node INTEGER PRIMARY KEY, url TEXT, shape INTEGER, barren INTEGER);"
 )
 # Besides each shape's own sample: for pages that may well be empty articles, or lists of articles.
-SPARE_SAMPLES, HITS_FOR_A_SPARE_SAMPLE = 12, 10
+SPARE_SAMPLES, HITS_FOR_A_SPARE_SAMPLE = 6, 8
 NO_NEW_TEXT = "its like brought no new text"
+# A server's bad day says nothing of a shape.
+_TELLING_FAILURES = (FetchFailure.GONE, FetchFailure.SKIPPED)
+_HOPEFUL_KINDS = (PageKind.LIST, PageKind.SHORT, PageKind.ARTICLE, PageKind.FAILED)
 _NOBODY = Referrer(Address("", [], {}), None, 0)
 
 
@@ -30,14 +33,6 @@ class Turn(NamedTuple):
     node: Node
     shape: Shape | None = None
     referrer: Referrer = _NOBODY
-
-    def doubt(self, crawled: CrawledPage) -> int:
-        """How many signs there are that it is a service page."""
-        if not self.shape:
-            return 0
-        text, page = crawled.text, crawled.result.page
-        is_noindex = bool(text and page and (text.relations.noindex or page.noindex))
-        return self.shape.prior_doubt + is_noindex
 
 
 class Sampler:
@@ -77,16 +72,25 @@ class Sampler:
     def leave_sample(self) -> None:
         self._tally.sample_slot = self._tally.sample_shape = 0
 
+    def doubt(self, turn: Turn, crawled: CrawledPage) -> int:
+        """How many signs there are of a service page. What most articles show is no sign."""
+        if not turn.shape:
+            return 0
+        is_unusual = _is_noindex(crawled) and 2 * self._tally.noindex_hits <= self._tally.hits
+        doubt = turn.shape.prior_doubt + is_unusual
+        return min(doubt, 1) if turn.shape.hits >= HITS_THAT_PROVE else doubt
+
     def learn(self, turn: Turn, node: Node, crawled: CrawledPage, finding: Finding) -> None:
         if not self.is_on:
             return
         shape, text, address = turn.shape and turn.shape.id, crawled.text, address_of(node.url)
         if finding.is_hit:
-            for paid in {shape, self._tally.sample_shape} - {None, 0}:
-                self._shapes.note_hit(paid or 0)
-            self._tally.sample_shape = 0
-        elif shape and (more := _doubt_of_miss(crawled, finding)) is not None:
-            self._shapes.note_miss(shape, turn.doubt(crawled) + more)
+            self._note_hit(shape, _is_noindex(crawled))
+        elif shape and (text or crawled.result.failure in _TELLING_FAILURES):
+            is_redundant = finding.is_redundant or finding.kind is PageKind.SKIPPED
+            doubt = self.doubt(turn, crawled)
+            is_hopeful = doubt < 2 and finding.kind in _HOPEFUL_KINDS
+            self._shapes.note_miss(shape, doubt + 2 * is_redundant, is_hopeful)
         if not text:
             return
         named = text.relations.canonical if finding.is_hit else ""
@@ -101,17 +105,21 @@ class Sampler:
             example = self._frontier.waiting(shape.id, 0)[0].url
             yield Note(Topic.SKIPPED, readable(shape.pattern), shape.waiting, example, NO_NEW_TEXT)
 
+    def _note_hit(self, shape: int | None, is_noindex: bool) -> None:
+        tally = self._tally
+        tally.noindex_hits += is_noindex
+        if shape:
+            self._shapes.note_hit(shape, is_own=True)
+        if tally.sample_shape:  # the site has more than the walk found by itself
+            self._shapes.note_hit(tally.sample_shape, is_own=False)
+            tally.sample_shape = tally.spare_samples = 0
+
     def _referrer(self, node: Node) -> Referrer:
         query = "SELECT url, shape, barren FROM referrers WHERE node = ?"
         row = self._db.execute(query, (node.referrer,)).fetchone()
         return Referrer(address_of(row[0]), *row[1:]) if row else _NOBODY
 
 
-def _doubt_of_miss(crawled: CrawledPage, finding: Finding) -> int | None:
-    """What the response adds to the doubt. None where it says nothing of its shape."""
-    failure = crawled.result.failure
-    if failure is FetchFailure.SKIPPED:
-        return 1
-    if failure not in (None, FetchFailure.GONE) and not crawled.text:
-        return None
-    return {PageKind.COPY: 2, PageKind.LIST: 1}.get(finding.kind, 0)
+def _is_noindex(crawled: CrawledPage) -> bool:
+    text, page = crawled.text, crawled.result.page
+    return bool(text and page and (text.relations.noindex or page.noindex))

@@ -18,10 +18,11 @@ from sitetext.text.html.links import LinkMark
 TABLES = """
 CREATE TABLE shapes (
     id INTEGER PRIMARY KEY, pattern TEXT, signs INTEGER,
-    hits INTEGER DEFAULT 0,     -- pages that brought new text, or led to some
+    hits INTEGER DEFAULT 0,     -- pages that brought new text
     points INTEGER DEFAULT 0,   -- since the last hit
     samples INTEGER DEFAULT 0,  -- since the last hit
     doubt INTEGER DEFAULT 0,    -- of the last page that brought nothing
+    hopeful INTEGER DEFAULT 0,  -- that page was an empty article, or a list of articles
     waiting INTEGER DEFAULT 0,  -- addresses that are put off
     UNIQUE (pattern, signs)
 );
@@ -35,7 +36,7 @@ CREATE TABLE twins (name TEXT PRIMARY KEY) WITHOUT ROWID;  -- of the pages that 
 """
 PATIENCE = 6  # points, before a shape with no hit is put off
 PATIENCE_FOR_A_HIT, MOST_HITS_COUNTED = 8, 6
-MOST_DOUBT_OF_A_LIST = 2
+HITS_THAT_PROVE = 3
 
 _WORD = re.compile(r"[_@+]*[^\W\d_]{1,15}")
 _NUMBERED = re.compile(r"[^\W\d]{0,12}[-.]?\d+(?:[-.]\d+)*(?:\.\w{2,5})?")
@@ -73,6 +74,7 @@ class Shape:
     points: int
     samples: int
     doubt: int
+    hopeful: bool
     waiting: int
 
     @property
@@ -126,6 +128,9 @@ class Shapes:
         signs = _signs(link, mark, referrer.address) | (Sign.TOOL if tail else 0)
         if self._db.execute("SELECT 1 FROM twins WHERE name = ?", (_twin_name(link),)).fetchone():
             return self._find(_twin_pattern(link), Sign.TWIN)
+        if signs & Sign.TOOL:  # the page's own name, namespace and all, says nothing of the tool
+            name = referrer.address.name
+            link = link._replace(query={k: "" if v == name else v for k, v in link.query.items()})
         return self._find(f"{link.origin}/**/{tail}" if tail else pattern_of(link), signs)
 
     def by_id(self, shape: int) -> Shape:
@@ -135,13 +140,14 @@ class Shapes:
         rows = [(_twin_name(name),) for name in names]
         self._db.executemany("INSERT OR IGNORE INTO twins (name) VALUES (?)", rows)
 
-    def note_hit(self, shape: int) -> None:
-        query = "UPDATE shapes SET hits = hits + 1, points = 0, samples = 0 WHERE id = ?"
-        self._db.execute(query, (shape,))
+    def note_hit(self, shape: int, is_own: bool) -> None:
+        """`is_own` is False where a page of this shape has only led to the text."""
+        query = "UPDATE shapes SET hits = hits + ?, points = 0, samples = 0 WHERE id = ?"
+        self._db.execute(query, (is_own, shape))
 
-    def note_miss(self, shape: int, doubt: int) -> None:
-        query = "UPDATE shapes SET points = points + ?, doubt = ? WHERE id = ?"
-        self._db.execute(query, (_points(doubt), doubt, shape))
+    def note_miss(self, shape: int, doubt: int, is_hopeful: bool) -> None:
+        query = "UPDATE shapes SET points = points + ?, doubt = ?, hopeful = ? WHERE id = ?"
+        self._db.execute(query, (_points(doubt), doubt, is_hopeful, shape))
 
     def note_sample(self, shape: Shape) -> None:
         query = "UPDATE shapes SET samples = samples + ? WHERE id = ?"
@@ -151,9 +157,11 @@ class Shapes:
         """The shape that has done best of those that are put off, if any is worth a request."""
         shapes = self.put_off()
         worthy = [shape for shape in shapes if shape.is_worth_a_sample]
-        if not worthy and may_be_spare:
-            worthy = [shape for shape in shapes if shape.doubt <= MOST_DOUBT_OF_A_LIST]
-        return min(worthy, key=lambda shape: shape.points - shape.patience, default=None)
+        if worthy or not may_be_spare:
+            return min(worthy, key=lambda shape: (shape.prior_doubt, shape.points), default=None)
+        # One at a time, as a pager that is followed to its end vouches for the other lists.
+        hopeful = [shape for shape in shapes if shape.hopeful]
+        return min(hopeful, key=lambda shape: (shape.doubt, shape.id), default=None)
 
     def put_off(self) -> list[Shape]:
         return self._select("waiting ORDER BY points, id LIMIT 200")
@@ -173,16 +181,17 @@ class Shapes:
         if found := self._select("pattern = ? AND signs = ?", pattern, signs):
             return found[0]
         # What is named like a service page waits from the start, so the articles go first.
-        doubt = Shape(0, pattern, signs, 0, 0, 0, 0, 0).prior_doubt
+        doubt = Shape(0, pattern, signs, 0, 0, 0, 0, False, 0).prior_doubt
         points = max(_points(doubt), PATIENCE) if signs & Sign.SERVICE_NAME else 0
         query = "INSERT INTO shapes (pattern, signs, points, doubt) VALUES (?, ?, ?, ?)"
         return self.by_id(self._db.execute(query, (pattern, signs, points, doubt)).lastrowid or 0)
 
     def _select(self, condition: str, *values: object) -> list[Shape]:
-        query = (
-            "SELECT id, pattern, signs, hits, points, samples, doubt, waiting FROM shapes WHERE "
-        )
-        return [Shape(*row) for row in self._db.execute(query + condition, values)]
+        query = "SELECT id, pattern, signs, hits, points, samples, doubt, hopeful, waiting"
+        return [
+            Shape(*row)
+            for row in self._db.execute(f"{query} FROM shapes WHERE {condition}", values)
+        ]
 
 
 def _points(doubt: int) -> int:

@@ -170,7 +170,9 @@ class Walk:
             space.tally.repeating_pages += 1
             crawled = crawled._replace(note="repeats the page that links to it; not followed")
         is_passed = node.distance > 1 and self._failed.is_unasked(url)
-        page, finding = space.recorder.add(crawled, url, turn.doubt(crawled), quiet=is_passed)
+        page, finding = space.recorder.add(
+            crawled, url, self._sampler.doubt(turn, crawled), quiet=is_passed
+        )
         if is_passed:
             space.db.execute("INSERT INTO passed (url, page) VALUES (?, ?)", (url, page.number))
         self._sampler.learn(turn, node, crawled, finding)
