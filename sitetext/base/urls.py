@@ -81,7 +81,8 @@ def canonical(url: str) -> str:
         url = _ESCAPE.sub(_uniform_escape, url)
     path, _, query = url.partition("?")
     if ";" in path:
-        path = _PATH_SESSION.sub("", path)
+        start = path.find("/", len("https://")) + 1  # a host may hold a semicolon too
+        path = path[:start] + _PATH_SESSION.sub("", path[start:])
     if query:
         query = "&".join(part for part in query.split("&") if not _TRACKING.fullmatch(part))
     return f"{path}?{query}" if query else path

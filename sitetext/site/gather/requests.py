@@ -11,7 +11,7 @@ from functools import partial
 from typing import Protocol
 
 from sitetext.base.urls import origin_of
-from sitetext.fetch.messages import PAGE_TYPES, FetchError, FetchFailure, Request
+from sitetext.fetch.messages import PAGE_TYPES, TEMPORARY_REDIRECTS, FetchError, FetchFailure, Request
 from sitetext.site.gather import stand_ins
 from sitetext.site.gather.parsing import CrawledPage, Parser, Parsing
 from sitetext.store.client import RedirectCheck, robots_request
@@ -30,7 +30,6 @@ XML_TYPES = ("application/xml", "text/xml")
 MOST_LISTING_KB = 50 * 1024  # the sitemap protocol's own limit
 PAGES_WITH_ONE_NOTICE = 3
 _LEAST_GOOD_TEXT = 40
-_TEMPORARY = (302, 303, 307)
 
 
 class Role(StrEnum):
@@ -128,7 +127,7 @@ class Requests:
             return None
         if new.request != request:
             first_hop = self.journal.recorded(request)
-            if not first_hop or first_hop.status not in _TEMPORARY:
+            if not first_hop or first_hop.status not in TEMPORARY_REDIRECTS:
                 return None
         text = self.read(FetchResult(request, page), parser).text
         is_good = text and not text.problem and not stand_ins.stand_in(text)

@@ -83,7 +83,8 @@ class Sampler:
     def learn(self, turn: Turn, node: Node, crawled: CrawledPage, finding: Finding) -> None:
         if not self.is_on:
             return
-        shape, text, address = turn.shape and turn.shape.id, crawled.text, address_of(node.url)
+        shape = turn.shape.id if turn.shape else None
+        text, address = crawled.text, address_of(node.url)
         if finding.is_hit:
             self._note_hit(shape, _is_noindex(crawled))
         elif shape and (text or crawled.result.failure in _TELLING_FAILURES):
