@@ -131,3 +131,12 @@ def test_a_wrong_password_is_not_sent_over_and_over(market):
     run = market.run(login=login | {"data": {"password": "wrong"}}, start=starts)
     assert run.code and "check `login`" in run.stderr
     assert sum(request.command == "POST" for request in market.site.requests) in (2, 3)
+
+
+def test_a_json_listing_logs_in_again_when_a_login_page_comes_in_its_place(market):
+    login = guard(market, LOGIN_FORM, pages_in_a_session=1)
+    market.answer = lambda asked: Reply(f'[{{"link": "/offer/{asked.path[-1]}", "make": "Ford"}}]')
+    starts = [f"{market.site.url}/api/{n}" for n in (1, 2)]
+    fields = {"make": {"select": "make", "from": "card"}}
+    run = market.run(login=login, start=starts, card="[*]", item_links="link", fields=fields)
+    assert (run.code, list(market.records)) == (0, [1, 2])

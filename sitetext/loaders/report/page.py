@@ -36,7 +36,6 @@ th { border-bottom-color: #888 }
 th:first-child, td:first-child { text-align: left; overflow-wrap: anywhere }
 .grid > div { overflow-x: auto }
 .chart { max-width: 580px }
-.wide { grid-column: 1 / -1 }
 .wide table { max-width: 860px }
 .wide td { white-space: nowrap }
 a { color: #0060a0 }
@@ -127,7 +126,8 @@ def _section(summary: Summary) -> list[str]:
         news = [_surges(summary), *([_alerts(summary)] if summary.alerts else [])]
         parts += [_tables(news), _charts(_count_charts(summary))]
         parts += [_tables([_by_category(summary), _by_day(summary)])]
-        parts += [_charts(summary.prices.charts), _tables(summary.prices.tables)]
+        parts += [_charts(summary.prices.charts), _tables(summary.prices.tables[:2])]
+        parts += [_tables(summary.prices.tables[2:])]
     return parts
 
 

@@ -103,6 +103,7 @@ def _charts(
 
 
 def _medians(latest: list[Median], day: Day, earlier: list[Median], earlier_day: Day) -> Table:
+    currencies = [median.currency for median in latest]
     before = {median[1:3]: median.price for median in earlier if earlier_day != day}
     rows = [
         (
@@ -111,7 +112,7 @@ def _medians(latest: list[Median], day: Day, earlier: list[Median], earlier_day:
             _change(old, median.price) if (old := before.get(median[1:3])) else "",
             str(median.items),
         )
-        for median in latest[:TABLE_ROWS]
+        for median in sorted(latest[:TABLE_ROWS], key=lambda one: currencies.index(one.currency))
     ]
     note = f"The change is since {earlier_day.label}." if before else ""
     header = ("Category", "Median", "Change", "Prices")
@@ -150,12 +151,14 @@ def _days_listed(settings: Settings, selection: Selection) -> Table:
         lengths, key=lambda name: (-sum(map(Counter.total, lengths[name])), name or "")
     )
     rows = [
-        (label_of(name), _median(gone), str(gone.total()), _median(active), str(active.total()))
+        (label_of(name), str(gone.total()), _median(gone), str(active.total()), _median(active))
         for name in largest[:TABLE_ROWS]
         for active, gone in [lengths[name]]
     ]
-    note = "The median of the days from an item's first sighting to its last."
-    return Table("Days listed", ("Category", "Days", "Gone", "Days so far", "Active"), rows, note)
+    note = "Median days from first to last sighting: of items that have gone, and of active ones."
+    return Table(
+        "Days listed", ("Category", "Gone", "After days", "Active", "Days so far"), rows, note
+    )
 
 
 def _median(counts: Counter[int]) -> str:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from bs4 import Tag
 from lxml import etree
 
+from sitetext.base.budget import PageRefused
 from sitetext.base.digest import digest, fingerprint
 from sitetext.base.urls import host_of
 from sitetext.loaders.scrape import markup
@@ -81,6 +82,8 @@ def read_fields(view: View, loader: Loader, source: Source) -> FieldValues:
     for rule in sorted(rules, key=lambda rule: callable(rule.select)):
         try:
             values.found[rule.name] = _value(view, rule)
+        except PageRefused:
+            raise
         except (Unclear, Unreadable) as error:
             values.doubts.append(Doubt(rule.name, str(error), type(error)))
         except (Exception, SystemExit) as error:

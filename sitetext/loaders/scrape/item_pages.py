@@ -11,14 +11,14 @@ from sitetext.base.urls import readable
 from sitetext.fetch.messages import FetchFailure
 from sitetext.jobs.log import Log
 from sitetext.loaders.db.items import Item, Link
-from sitetext.loaders.scrape.fields import read_fields
+from sitetext.loaders.scrape.fields import FieldValues, read_fields
 from sitetext.loaders.scrape.identity import Identity, request_of
 from sitetext.loaders.scrape.session import LoaderPage, Session, read_stored
 from sitetext.loaders.scrape.sold import ItemPage, Sale, read_item_page
 from sitetext.loaders.scrape.updates import Tally, Updates
 from sitetext.loaders.scrape.view import Unreadable, View
 from sitetext.loaders.settings.declared import Loader, Source
-from sitetext.loaders.values import Found, from_json
+from sitetext.loaders.values import from_json
 from sitetext.store.crash_guard import CrashGuard
 from sitetext.store.db import Store
 
@@ -59,15 +59,15 @@ class ItemPages:
         for item in chain.from_iterable(self._items.outdated(self._updates.version)):
             page = store.page(item.page or 0)
             body = store.body(page) if page and page.digest == item.page_digest else None
-            found = None
+            values = None
             try:
                 if page and body is not None:
-                    read = partial(self._stored_values, item.url)
-                    _, found = read_stored(page, body, read, self._loader, guard)
+                    values = read_stored(page, body, self._stored_values, self._loader, guard)
             except Unreadable as reason:
                 self._log.detail(f"{readable(item.url)}: {reason}")
-            if page and found is not None:
-                self._updates.save_page(item, page, found, None)
+            if page and values:
+                self._tally.add(item.url, values)
+                self._updates.save_page(item, page, values.found, None)
             else:
                 self._items.update(item.id, page=None)
             yield item.url
@@ -96,12 +96,10 @@ class ItemPages:
         works = not is_doubtful or any(not session.is_shut_out and fetch(one) for one in controls)
         self._settle_sales(works)
 
-    def _stored_values(self, url: str, view: View) -> Found | None:
+    def _stored_values(self, view: View) -> FieldValues | None:
         if view.has(self._loader.error) or view.has(self._loader.gone):
             return None
-        values = read_fields(view, self._loader, Source.PAGE)
-        self._tally.add(url, values)
-        return values.found
+        return read_fields(view, self._loader, Source.PAGE)
 
     def _fetch(
         self, session: Session, identity: Identity, listings: Collection[str], item_id: int

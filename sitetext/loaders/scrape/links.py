@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from bs4 import Tag
 from lxml import etree
 
+from sitetext.base.budget import PageRefused
 from sitetext.base.urls import LONGEST_URL
 from sitetext.fetch.messages import Request
 from sitetext.loaders.db.items import Link
@@ -65,6 +66,8 @@ def _requests(key: str, rule: Rule, view: View, loader: Loader) -> list[Request]
     try:
         given = (_given(entry, view, loader) for entry in as_several(rule(view.root)) if entry)
         return list(filter(None, given))
+    except PageRefused:
+        raise
     except (Exception, SystemExit) as error:
         raise Unreadable(f"{key}: {describe_error(error, loader.config_file)}") from None
 

@@ -4,9 +4,11 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import partial
 from typing import Generic, Protocol, TypeVar
 from urllib.parse import parse_qsl
 
+from sitetext.base.budget import PageRefused, cpu_limit
 from sitetext.base.urls import host_of, keeps_secrets, origin_of, path_of, registered_domain
 from sitetext.fetch.messages import FetchError, FetchFailure, Request
 from sitetext.jobs.context import Progress
@@ -40,6 +42,12 @@ Sought = TypeVar("Sought", bound=Content)
 Read = TypeVar("Read")
 
 
+class _Nothing:
+    """The content of a page that could not be read."""
+
+    is_blank = is_wanting = True
+
+
 class LoginFailed(FetchError):
     """The login request itself got no good response."""
 
@@ -68,12 +76,13 @@ def read_stored(
     read: Callable[[View], Read],
     loader: Loader,
     crash_guard: CrashGuard,
-) -> tuple[View, Read]:
+) -> Read:
+    """Raises Unreadable."""
     try:
-        with crash_guard.parsing(page):
+        with crash_guard.parsing(page), cpu_limit():
             view = view_of(body, page.content_type, page.url, loader.encoding, page.fetched_at)
-            return view, read(view)
-    except KillsProcess as skip:
+            return read(view)
+    except (KillsProcess, PageRefused) as skip:
         raise Unreadable(str(skip)) from None
 
 
@@ -141,13 +150,27 @@ class Session:
         if not page or body is None:
             return LoaderPage(answer, None, problem or "the page is no longer stored"), sign
         try:
-            view, content = read_stored(page, body, read, self._loader, self._guard)
+            look = partial(self._read_and_judge, request, answer, read)
+            loaded, own_sign = read_stored(page, body, look, self._loader, self._guard)
         except Unreadable as reason:
-            return LoaderPage(answer, None, str(reason)), sign
+            return LoaderPage(answer, None, problem or str(reason)), sign
         if problem:
-            return LoaderPage(answer, content, problem), sign
-        problem, sign = self._judge(request, view, content)
-        return LoaderPage(answer, None if problem else content, problem, bool(problem)), sign
+            return LoaderPage(answer, loaded.content, problem), sign
+        return loaded, own_sign
+
+    def _read_and_judge(
+        self, request: Request, answer: FetchResult, read: Callable[[View], Sought], view: View
+    ) -> tuple[LoaderPage[Sought], _Sign]:
+        """Rules for JSON fail on the login page or captcha that comes in its place."""
+        content, fault = None, ""
+        try:
+            content = read(view)
+        except Unreadable as reason:
+            fault = str(reason)
+        refusal, sign = self._judge(request, view, content or _Nothing())
+        return LoaderPage(
+            answer, None if refusal else content, refusal or fault, bool(refusal)
+        ), sign
 
     def _judge(self, request: Request, view: View, content: Content) -> tuple[str, _Sign]:
         if self._login and self._is_login_page(self._login, request, view, content):
@@ -194,7 +217,7 @@ class Session:
         try:
             view = view_of(response.body, response.content_type, url, encoding, time.time())
             matches = view.in_tree(selector) if isinstance(view, HtmlView) else []
-        except Unreadable as reason:
+        except (Unreadable, PageRefused) as reason:
             raise FetchError(FetchFailure.UNUSABLE, str(reason)) from None
         if not (request := filled_in(matches[0], view, typed) if matches else None):
             raise FetchError(FetchFailure.UNUSABLE, f"its page has no form at {selector!r}")

@@ -65,7 +65,8 @@ def read_item_page(
     has_moved = identity.key(Link(canonical(view.url))) != identity.key(Link(asked))
     has_moved &= not item.request or address in listings  # a form's result may be anywhere
     is_elsewhere = has_moved and not identity.keeps_id(Link(item.url, item.request), view.url)
-    if is_elsewhere and (address in listings or _is_section(view.url, asked)):
+    is_index = is_elsewhere and (address in listings or _is_section(view.url, asked))
+    if is_index and not view.mentions_captcha():
         return ItemPage(FieldValues(), [], Sale.REDIRECTED)
     # An id that is left only in the query may just say which item was sold: /cars?sold=5.
     is_new_path = has_moved and path_of(view.url) != path_of(asked)

@@ -142,7 +142,7 @@ class HtmlView(View):
         return self.document.xpath(selector)
 
     def _css(self, selector: str) -> list[object]:
-        return list(self.root.select(selector))
+        return list(self.document.css(selector))
 
 
 class _Card(HtmlView):
