@@ -1,11 +1,24 @@
 """The exact line of config.py that gives a site's key another value."""
 
 import json
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
 from sitetext.settings.declared import Settings, Site
+from sitetext.settings.sites import TUPLE_KEYS
 from sitetext.text.page import BlockDecision
+
+WORDS_OF_A_PHRASE = 10
+_NAMED_ELEMENT = re.compile(r"[.#][^\s:]+$")
+# For each key that can drop a block: the value that turns it off.
+_OFF: dict[str, object] = {
+    "keep_code": True,
+    "languages": [],
+    "remove_site_names": False,
+    "drop_repeats": False,
+    "skip_service_pages": False,
+}
 
 
 class ConfigLine(NamedTuple):
@@ -13,41 +26,51 @@ class ConfigLine(NamedTuple):
 
     text: str
     is_entry: bool  # it replaces the site's whole entry; else it goes inside the entry's braces
-    replaces: str  # a key that the entry may have already, or ""
+    keys: list[str]  # those that it changes
 
 
-def line_for(settings: Settings, site: Site, key: str, value: object) -> ConfigLine:
-    """A value for a key that takes a list joins those that the site has."""
-    owner = next(part for part in (site, site.fetching, site.cleaning) if hasattr(part, key))
-    now = getattr(owner, key)
-    if isinstance(now, tuple) and not isinstance(value, list):
-        value = list(dict.fromkeys([*now, value]))
+def line_for(settings: Settings, site: Site, **changes: object) -> ConfigLine:
+    """One value for a key that takes a list joins those that the site has."""
+    now = vars(site) | vars(site.fetching) | vars(site.cleaning)
+    for key, value in changes.items():
+        if isinstance(now[key], tuple) and not isinstance(value, list):
+            changes[key] = list(dict.fromkeys([*now[key], value]))
     plain = Site(site.url, site.depth, site.same_domain, site.max_kb)
     plain = replace(plain, fetching=settings.fetching, cleaning=settings.cleaning)
     if replace(site, label="", name="") != plain:
-        return ConfigLine(_pairs({key: value}) + ",", False, key)
+        return ConfigLine(_pairs(changes) + ",", False, list(changes))
     # Such a site may be a string or a tuple, which has no place for a key.
-    own = {name: getattr(site, name) for name in ("depth", "same_domain", "max_kb")}
-    own = {name: item for name, item in own.items() if item != getattr(Site, name)}
-    return ConfigLine("{" + _pairs({"url": site.label} | own | {key: value}) + "},", True, "")
+    entry: dict[str, object] = {"url": site.label}
+    entry |= {key: now[key] for key in TUPLE_KEYS[1:] if now[key] != getattr(Site, key)}
+    return ConfigLine("{" + _pairs(entry | changes) + "},", True, list(changes))
 
 
-def remedy_for(settings: Settings, site: Site, block: BlockDecision) -> ConfigLine | None:
-    """The line that would drop a kept block or keep a dropped one, if there is one."""
-    if not block.dropped_by:
-        return line_for(settings, site, "remove", block.where) if block.where else None
-    values: dict[str, object] = {
-        "keep": block.where or None,
-        "min_line_length": len(block.text) - block.text.count("\n"),
-        "max_kb": 2 * site.max_kb,
-        "keep_code": True,
-        "languages": [],
-        "remove_site_names": False,
-        "drop_repeats": False,
-        "skip_service_pages": False,
-    }
-    value = values.get(block.setting)
-    return None if value is None else line_for(settings, site, block.setting, value)
+def line_to_keep(settings: Settings, site: Site, block: BlockDecision) -> ConfigLine | None:
+    """None where the user's own selector or stop list drops the block: that has to go."""
+    changes: dict[str, object] = {}
+    if block.setting in _OFF:
+        changes[block.setting] = _OFF[block.setting]
+    elif block.setting == "max_kb":
+        changes["max_kb"] = 2 * site.max_kb
+    elif block.setting == "keep" and block.where:
+        changes["keep"] = block.where
+    elif block.setting != "min_line_length":
+        return None
+    if (length := len(block.text) - block.text.count("\n")) < site.cleaning.min_line_length:
+        changes["min_line_length"] = length
+    return line_for(settings, site, **changes) if changes else None
+
+
+def line_to_drop(settings: Settings, site: Site, block: BlockDecision, kept: int) -> ConfigLine:
+    """`kept` is the length of the page's kept text.
+
+    A selector holds on every page. One that counts elements, or that names most of this page's
+    text, would take the other pages' text with it; the block's own words cannot.
+    """
+    if _NAMED_ELEMENT.search(block.where) and 3 * len(block.text) < kept:
+        return line_for(settings, site, remove=block.where)
+    words = block.text.split()
+    return line_for(settings, site, stop_paragraphs=" ".join(words[:WORDS_OF_A_PHRASE]))
 
 
 def _pairs(entry: dict[str, object]) -> str:

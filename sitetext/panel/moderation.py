@@ -6,7 +6,7 @@ from flask import Blueprint, Response, abort, flash, jsonify, redirect, render_t
 from flask.typing import ResponseReturnValue
 
 from sitetext.loaders.match import moderation
-from sitetext.loaders.match.decisions import REJECT, Decision
+from sitetext.loaders.match.decisions import REJECT, Decision, Key, value_key
 from sitetext.panel.access import go_back
 from sitetext.panel.masking import address, asked, masked, sealed
 from sitetext.panel.paging import part_of
@@ -30,7 +30,7 @@ class Value(NamedTuple):
 @routes.get("")
 def pending() -> str:
     """What waits under the value that was just decided comes first, to be done in one go."""
-    values, under = moderation.pending_values(settings()), asked("under")
+    values, under = _once_each(moderation.pending_values(settings())), asked("under")
     is_child = [bool(under) and _top_of(value.parent) == under for value in values]
     children = [value for value, is_one in zip(values, is_child, strict=True) if is_one]
     others = [value for value, is_one in zip(values, is_child, strict=True) if not is_one]
@@ -124,6 +124,16 @@ def undo() -> ResponseReturnValue:
         names = ", ".join(dict.fromkeys(decision.found for decision in undone[:10]))
         flash(masked(f"Undone: {names}." if undone else f"{value.found} has no decision."))
     return go_back()
+
+
+def _once_each(values: list[moderation.Pending]) -> list[moderation.Pending]:
+    """A value that waits in several loaders is shown for the first of them."""
+    shared: dict[Key, moderation.Pending] = {}
+    return [
+        value
+        for value in values
+        if not value.also_in or shared.setdefault(value_key("", *value[1:4]), value) is value
+    ]
 
 
 def _value() -> Value:

@@ -1,13 +1,14 @@
 """Looks a stored page up, and shows what became of each of its blocks."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from urllib.parse import quote
 
 from flask import Blueprint, abort, render_template
 
 from sitetext.base.urls import absolute, canonical, site_of
-from sitetext.panel.config_lines import line_for, remedy_for
+from sitetext.panel.config_lines import ConfigLine, line_for, line_to_drop, line_to_keep
 from sitetext.panel.masking import asked, masked
 from sitetext.panel.paging import fetch_part, part_of
 from sitetext.panel.sites import has_new_settings
@@ -68,7 +69,9 @@ def look_up() -> str:
         by_fate=by_fate,
         shown=shown,
         part=part_of(by_fate[shown], BLOCKS_SHOWN),
-        remedy_for=lambda block: site and remedy_for(settings(), site, block),
+        line_to_change=partial(
+            _line_to_change, site, sum(len(one.text) for one in by_fate["kept"])
+        ),
         queued={item.action: item for item in ledger().queue() if item.target == page.url},
     )
 
@@ -100,7 +103,7 @@ def _search(typed: str) -> str:
         part=part,
         site=site,
         barred_by=barred_by,
-        line_for=lambda key, value: site and line_for(settings(), site, key, value),
+        line_for=site and partial(line_for, settings(), site),
     )
 
 
@@ -146,3 +149,9 @@ def _blocks(page: KnownPage, body: bytes | None) -> list[BlockDecision]:
     return list(
         as_composed(store(), page.outcome, blocks, lambda text: cleaner.polish(text, rules))
     )
+
+
+def _line_to_change(site: Site | None, kept: int, block: BlockDecision) -> ConfigLine | None:
+    if site and block.dropped_by:
+        return line_to_keep(settings(), site, block)
+    return line_to_drop(settings(), site, block, kept) if site else None

@@ -1,6 +1,7 @@
 """A site's page: why something is in its text, and where the rest is."""
 
 import re
+from functools import partial
 
 from flask import Blueprint, abort, render_template
 
@@ -95,7 +96,7 @@ def _page(template: str, site: Site, **values: object) -> str:
         has_new_settings=has_new_settings(site),
         counts=queries.note_counts(store(), site.name),
         changes=CHANGES,
-        line_for=lambda key, value: line_for(settings(), site, key, value),
+        line_for=partial(line_for, settings(), site),
         **values,
     )
 

@@ -126,9 +126,9 @@ TWO_LOADERS = 'LOADERS.append(LOADERS[0] | {"name": "vans", "category": "model"}
 def test_a_value_of_several_loaders_is_decided_for_all_unless_unticked(market, panel, tab):
     market.offer(advert("Fort"), advert("Trailer")).run(panel.settings, code=TWO_LOADERS)
     enter(tab, panel, "/moderation")
-    click(tab, "Reject", card(tab, "Fort").first)
-    card(tab, "Trailer").first.get_by_label("For every loader").uncheck()
-    click(tab, "Reject", card(tab, "Trailer").first)
+    click(tab, "Reject", card(tab, "Fort"))
+    card(tab, "Trailer").get_by_label("For every loader").uncheck()
+    click(tab, "Reject", card(tab, "Trailer"))
     assert market.rows("matches.csv", "loader", "found") == [("*", "Fort"), ("cars", "Trailer")]
     expect(card(tab, "Trailer")).to_contain_text("vans: 1 record")
 

@@ -97,6 +97,16 @@ def test_the_offered_line_keeps_a_block_and_loses_nothing(account, diary, panel,
     expect(tab.get_by_text("have changed since")).to_have_count(0)
 
 
+def test_the_offered_lines_drop_one_block_and_keep_a_short_one(account, diary, panel, tab):
+    diary.routes["/a"] = article("a", "<footer><p>Open daily.</p></footer>")
+    account.configure(diary.url, **panel.settings).run()
+    before = set(account.text.splitlines())
+    enter(tab, panel, f"/page?url={diary.url}/a")
+    entry = pasted(block(tab, paragraph("a", 2))) | pasted(block(tab, "Open daily."))
+    account.configure(entry, **panel.settings).run()
+    assert set(account.text.splitlines()) ^ before == {paragraph("a", 2), "Open daily."}
+
+
 def test_the_blocks_shown_as_kept_are_those_in_the_text(account, diary, panel):
     site = {"url": diary.url, "max_kb": 1.5, "stop_words": ["never"]}
     account.configure(site, **panel.settings).run()
@@ -110,7 +120,7 @@ def test_the_blocks_shown_as_kept_are_those_in_the_text(account, diary, panel):
 def test_a_line_is_python_and_joins_what_the_site_has(account, value):
     account.configure({"url": "http://example.com/", "remove": ".ad", "cookies": {"a": "b"}})
     settings, _ = load_settings(account.config)
-    line = line_for(settings, settings.sites[0], "remove", value)
+    line = line_for(settings, settings.sites[0], remove=value)
     assert not line.is_entry and ast.literal_eval(f"{{{line.text}}}") == {"remove": [".ad", value]}
 
 
