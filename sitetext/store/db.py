@@ -1,8 +1,7 @@
 """The page store: one SQLite file, whose tables each belong to a module of this package."""
 
 from sitetext.store import answers, crash_guard, hosts, responses, sites, texts
-from sitetext.store.responses import ResponseStore
-from sitetext.store.responses import StoredResponse as StoredResponse
+from sitetext.store.responses import ResponseStore, StoredResponse
 
 
 class Store(ResponseStore):

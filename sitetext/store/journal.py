@@ -22,12 +22,9 @@ from sitetext.fetch.messages import (
 from sitetext.settings.declared import Fetching
 from sitetext.settings.readers import Pairs
 from sitetext.store import policy
-from sitetext.store.answers import Entries, Entry
-from sitetext.store.answers import last_journal as last_journal
-from sitetext.store.answers import next_due as next_due
+from sitetext.store.answers import Entries, Entry, last_journal
 from sitetext.store.db import Store
-from sitetext.store.policy import Ending, LastJournal, ReplayMode
-from sitetext.store.policy import Freshness as Freshness
+from sitetext.store.policy import Ending, Freshness, LastJournal, ReplayMode
 from sitetext.store.responses import LastGood, StoredResponse
 
 # Sends a request with these conditional headers, or raises FetchError: a Fetcher, or local files.

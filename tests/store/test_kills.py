@@ -31,6 +31,7 @@ SWAP = "publish swap_in _keep_backup _when_free"
 # A kill after the last job has ended leaves nothing to resume: the next run is a new crawl.
 OPEN_JOBS = "SELECT name FROM jobs WHERE attempt OR in_open_run"
 TRIM = "TrimmingHandler._trim replacing"
+STEPS = {}
 
 
 @pytest.fixture
@@ -80,7 +81,9 @@ def count_steps(account, site, functions):
 )
 def test_the_next_run_finishes_the_work(account, site, functions, seed):
     old, new = prepare(account, site)
-    step = 1 + int(random.Random(seed).random() * 0.98 * count_steps(account, site, functions))
+    if functions not in STEPS:
+        STEPS[functions] = count_steps(account, site, functions)
+    step = 1 + int(random.Random(seed).random() * 0.98 * STEPS[functions])
     assert kill_at(account, step, functions) == -9
     was_finished = (
         not any(account.query(OPEN_JOBS, "data/data.jobs.sqlite")) and account.text == new
