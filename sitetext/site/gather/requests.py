@@ -11,7 +11,13 @@ from functools import partial
 from typing import Protocol
 
 from sitetext.base.urls import origin_of
-from sitetext.fetch.messages import PAGE_TYPES, TEMPORARY_REDIRECTS, FetchError, FetchFailure, Request
+from sitetext.fetch.messages import (
+    PAGE_TYPES,
+    TEMPORARY_REDIRECTS,
+    FetchError,
+    FetchFailure,
+    Request,
+)
 from sitetext.site.gather import stand_ins
 from sitetext.site.gather.parsing import CrawledPage, Parser, Parsing
 from sitetext.store.client import RedirectCheck, robots_request
