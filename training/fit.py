@@ -1,4 +1,4 @@
-"""Fits the content model on a folder of labelled pages, or measures it on sites it has not seen."""
+"""Fits the content model on folders of labelled pages, or measures it on sites it has not seen."""
 
 import argparse
 import json
@@ -7,7 +7,8 @@ from pathlib import Path
 
 from sitetext.text.content.choice import main_content
 from sitetext.text.content.model import WEIGHTS_FILE, Model
-from training.learn import Example, fold_of, learn
+from training.examples import Example, examples_of, fold_of
+from training.learn import learn
 from training.pages import Page, read_pages
 from training.quality import Result, report
 
@@ -20,21 +21,21 @@ def choose(pages: Sequence[Page], model: Model) -> list[Result]:
 
 def cross_validate(pages: Sequence[Page], examples: Sequence[Example]) -> Iterator[Result]:
     for fold in range(FOLDS):
-        model = Model(learn([e for e in examples if fold_of(e.page, FOLDS) != fold]))
-        yield from choose([page for page in pages if fold_of(page, FOLDS) == fold], model)
+        model = Model(learn([e for e in examples if fold_of(e.site, FOLDS) != fold]))
+        yield from choose([page for page in pages if fold_of(page.site, FOLDS) == fold], model)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training.fit", description=__doc__)
-    parser.add_argument("folder", type=Path, help="holds the pages, as *.jsonl.xz")
+    parser.add_argument("folders", type=Path, nargs="+", help="hold the pages, as *.jsonl.xz")
     parser.add_argument(
         "--cross-validate", action="store_true", help="measure by site, and write nothing"
     )
     arguments = parser.parse_args()
-    pages = list(read_pages(arguments.folder))
-    examples = [Example(page) for page in pages if page.blocks]
+    pages = list(read_pages(arguments.folders))
+    examples = list(examples_of(pages))
     if not examples:
-        parser.error(f"no *.jsonl.xz file in {arguments.folder} has a page with text")
+        parser.error("no *.jsonl.xz file in those folders has a page with text")
     if arguments.cross_validate:
         print(report(list(cross_validate(pages, examples))))
         return

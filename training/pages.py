@@ -4,10 +4,11 @@ import base64
 import json
 import lzma
 import re
+import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -19,14 +20,16 @@ from sitetext.text.html.layout import read_html
 from sitetext.text.scrub.characters import visible
 
 RUN = 4  # texts are compared by their runs of this many words
-_HEAVIEST_BLOCK = 0.1  # of a page's weight
-_LEAST_PAGE_WORDS = 100
+_SNIPPET_WORDS = 10.0  # what a block that holds a snippet counts for
 
 
 @dataclass
 class Page:
+    """A labelled page, read as the crawler reads it."""
+
     benchmark: str
     site: str
+    is_article: bool
     layout: Layout
     blocks: list[Block]
     words: list[list[str]]  # of each block
@@ -36,27 +39,60 @@ class Page:
 
 
 def words_of(text: str) -> list[str]:
-    return re.findall(r"\w+", without_code_edges(visible(text)).casefold())
+    words = re.findall(r"\w+", without_code_edges(visible(text)).casefold())
+    return list(map(sys.intern, words))
 
 
 def runs_of(words: Sequence[str]) -> list[tuple[str, ...]]:
     return list(zip(*(words[n:] for n in range(RUN)), strict=False))
 
 
-def read_pages(folder: Path) -> Iterator[Page]:
-    """The rows of each NAME[-anything].jsonl.xz in the folder; NAME is their benchmark."""
-    for file in sorted(folder.glob("*.jsonl.xz")):
-        with lzma.open(file) as lines:
-            for line in lines:
-                yield _page(re.split(r"[-.]", file.name)[0], json.loads(line))
+def read_rows(folders: Iterable[Path]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The rows of each NAME[-anything].jsonl.xz in the folders; NAME is their benchmark."""
+    for folder in folders:
+        for file in sorted(folder.glob("*.jsonl.xz")):
+            with lzma.open(file) as lines:
+                for line in lines:
+                    yield re.split(r"[-.]", file.name)[0], json.loads(line)
+
+
+def read_pages(folders: Iterable[Path]) -> Iterator[Page]:
+    """A page that is in several benchmarks counts in the first."""
+    seen = set()
+    for benchmark, row in read_rows(folders):
+        if (key := (row["id"], row["url"])) not in seen:
+            seen.add(key)
+            yield page_of(benchmark, row)
 
 
 def labels(page: Page) -> tuple[list[float], list[float]]:
-    """For each block: how much of it is content, and how much it matters."""
-    return _from_snippets(page) if page.text is None else _from_text(page, page.text)
+    """For each block: how much of it is content, and for how many words it counts."""
+    if page.text is None:
+        return _from_snippets(page)
+    return content_shares(page.words, page.text), [float(len(words)) for words in page.words]
 
 
-def _page(benchmark: str, row: dict[str, Any]) -> Page:
+def content_shares(blocks: Sequence[Sequence[str]], text: str) -> list[float]:
+    """The share of each block's words that the text has.
+
+    Words that are wanted once and found twice count where they match for longest: in the article,
+    not in its teaser or its pull quote.
+    """
+    stream = [word for words in blocks for word in words]
+    runs, wanted = runs_of(stream), Counter(runs_of(words_of(text)))
+    matches = groupby(range(len(runs)), lambda start: runs[start] in wanted)
+    stretches = [list(starts) for is_wanted, starts in matches if is_wanted]
+    credit = [0] * len(stream)
+    for starts in sorted(stretches, key=len, reverse=True):
+        for start in starts:
+            if wanted[runs[start]]:
+                wanted[runs[start]] -= 1
+                credit[start : start + RUN] = [1] * RUN
+    spans = pairwise(accumulate(map(len, blocks), initial=0))
+    return [sum(credit[start:end]) / max(end - start, 1) for start, end in spans]
+
+
+def page_of(benchmark: str, row: dict[str, Any]) -> Page:
     body = base64.b64decode(row["html_base64"])
     is_utf8 = body.decode("utf-8", "ignore").encode() == body  # the real header is lost
     url = row["url"] or ""
@@ -68,24 +104,9 @@ def _page(benchmark: str, row: dict[str, Any]) -> Page:
     )
     site = suffixes()(url).domain or row["id"]
     words = [words_of(block.text) for block in blocks]
-    return Page(benchmark, site, layout, blocks, words, row.get("text"), wanted, unwanted)
-
-
-def _from_text(page: Page, text: str) -> tuple[list[float], list[float]]:
-    stream = [word for words in page.words for word in words]
-    runs = runs_of(stream)
-    wanted, present = Counter(runs_of(words_of(text))), Counter(runs)
-    credit = [0.0] * len(stream)
-    for start, run in enumerate(runs):
-        if run in wanted:  # a run that is wanted once and found twice is half right in each place
-            share = min(1.0, wanted[run] / present[run])
-            credit[start : start + RUN] = [max(c, share) for c in credit[start : start + RUN]]
-    spans = list(pairwise(accumulate(map(len, page.words), initial=0)))
-    total = max(sum(credit), _LEAST_PAGE_WORDS)
-    return (
-        [sum(credit[start:end]) / max(end - start, 1) for start, end in spans],
-        [min((end - start) / total, _HEAVIEST_BLOCK) for start, end in spans],
-    )
+    text = row.get("text")
+    is_article = text is not None and row.get("type", "article") == "article"
+    return Page(benchmark, site, is_article, layout, blocks, words, text, wanted, unwanted)
 
 
 def _from_snippets(page: Page) -> tuple[list[float], list[float]]:
@@ -96,5 +117,5 @@ def _from_snippets(page: Page) -> tuple[list[float], list[float]]:
             holders = [n for n, text in enumerate(texts) if phrase in text]
             if len(holders) == 1 or not target:  # any one copy of a wanted phrase would do
                 for n in holders:
-                    targets[n], weights[n] = target, _HEAVIEST_BLOCK
+                    targets[n], weights[n] = target, _SNIPPET_WORDS
     return targets, weights

@@ -1,27 +1,35 @@
 """Which blocks are the page's own content: the model's choice, mended where it is known to err.
 
-The model learnt from full pages, mostly articles, where text far below the headline is comments.
-In a manual or a thread it is not, and a short page gives the model too little to go by. So the
-body's prose, or a short page's plain text, stays unless its elements are named worse than the rest.
+The model learnt from full pages, mostly articles, where a box beside the text is an advertisement.
+In a manual it is a note, and a short page gives the model too little to go by.
 """
 
-from itertools import accumulate
+import re
+from collections.abc import Mapping
+from functools import lru_cache
 from operator import mul
 from typing import NamedTuple
 
-from sitetext.text.content.features import Measures
-from sitetext.text.content.frame import frame_of
-from sitetext.text.content.model import Model
+from sitetext.text.content.measures import SENTENCE_ENDS, Measures
+from sitetext.text.content.model import Model, is_document
 from sitetext.text.html.blocks import Block, Layout
+from sitetext.text.html.elements import words
 
-_CUTOFF_SHARE = 0.42  # a little under half: losing prose is worse than keeping a stray line
-_BODY_SHARE = 0.7
-_MOST_OUTSIDE_BODY = 1500  # characters
+_CUTOFF_SHARE = 0.5
+_SOME_CHANCE, _FAIR_CHANCE, _GOOD_CHANCE = 0.1, 0.2, 0.35
+_CONTROL_LINK_SHARE = 0.8
 _HINT_TOLERANCE = 0.2
-_ANY_CHANCE, _FAIR_CHANCE = 1e-9, 0.2
 _SHORT_PAGE_BLOCKS = 20
 _LITTLE_PROSE = 1000  # characters
-_MOST_MEASURED = 100_000  # blocks or boxes; measuring each takes about 0.5 KB of memory
+_MOST_MEASURED = 100_000  # blocks or boxes; measuring each takes up to 1 KB of memory
+
+_MARGINS = words("footer aside sidebar navigation contentinfo complementary")
+_CONTENT_NAMES = words("article main section blockquote")
+# Not "tag-cookies" on a recipe, nor "has-cookie-bar" on the whole page.
+_CONSENT = re.compile(r"(?:^| )(?!tag-|category-|has-|no-)\S{0,30}(?:cookie|consent|gdpr)", re.I)
+_LEAST_CONTENT = 40
+_LONGEST_FRAME = 1000
+_PLAIN, _CONTENT, _FRAME = range(3)
 
 
 class Choice(NamedTuple):
@@ -37,29 +45,38 @@ def main_content(layout: Layout, blocks: list[Block], model: Model) -> Choice:
     if max(len(blocks), len(layout.boxes)) > _MOST_MEASURED:
         kept = [2 * block.linked < len(block.text) for block in blocks]
         return Choice(kept, list(map(float, kept)))
-    page = Measures(layout, blocks)
-    hints = model.hints.columns(page)
-    chances = model.chances(page, hints)
-    if len(blocks) <= _SHORT_PAGE_BLOCKS or sum(page.prose) < _LITTLE_PROSE:
-        for number in frame_of(layout.boxes, blocks):
+    page = Measures(layout, blocks, model.hints)
+    return choose(page, model.chances(page))
+
+
+def choose(page: Measures, chances: list[float]) -> Choice:
+    is_short = len(chances) <= _SHORT_PAGE_BLOCKS
+    if is_short or page.prose_before[-1] < _LITTLE_PROSE:
+        for number in _frame(page):
             chances[number] = 0.0
-    cutoff = _cutoff(chances, page.lengths)
-    kept = [chance >= cutoff for chance in chances]
-    for number in _likely_prose(page, kept, chances, list(hints["worst_hint"])):
+    least = cutoff(chances, page.lengths)
+    kept = [
+        chance >= least and not (block.linked and _is_control(block, page.copies))
+        for chance, block in zip(chances, page.blocks, strict=True)
+    ]
+    for number in (_plain_text if is_short else _sentences)(page, kept, chances):
         kept[number] = True
     return Choice(kept, chances)
 
 
-def _cutoff(chances: list[float], lengths: list[float]) -> float:
+def cutoff(chances: list[float], lengths: list[float]) -> float:
     """The choice with the best expected F1 takes the chances above half of that F1.
 
     So the cutoff sinks on a page where nothing looks like an article, and no page ends up empty.
     """
-    expected = sum(map(mul, chances, lengths))
+    length_by_chance = dict.fromkeys(chances, 0.0)  # a place's blocks mostly share one chance
+    for chance, length in zip(chances, lengths, strict=True):
+        length_by_chance[chance] += length
+    expected = sum([chance * length for chance, length in length_by_chance.items()])
     found = taken = best = 0.0
-    for chance, length in sorted(zip(chances, lengths, strict=True), reverse=True):
-        found += chance * length
-        taken += length
+    for chance in sorted(length_by_chance, reverse=True):
+        found += chance * length_by_chance[chance]
+        taken += length_by_chance[chance]
         f1 = 2 * found / (taken + expected)
         if f1 < best:
             break
@@ -67,33 +84,67 @@ def _cutoff(chances: list[float], lengths: list[float]) -> float:
     return _CUTOFF_SHARE * best
 
 
-def _likely_prose(
-    page: Measures, kept: list[bool], chances: list[float], hints: list[float]
-) -> list[int]:
-    prose = list(map(mul, page.prose, kept))
-    if not any(prose):
-        return []
-    worst_allowed = sum(map(mul, prose, hints)) / sum(prose) - _HINT_TOLERANCE
-    is_short = len(kept) <= _SHORT_PAGE_BLOCKS
+def _is_control(block: Block, copies: Mapping[str, int]) -> bool:
+    """A post's buttons or a menu, which old markup puts in the same place as the text."""
+    text = block.text
+    return block.linked > _CONTROL_LINK_SHARE * len(text) and (copies[text] > 1 or "\n" in text)
+
+
+def _sentences(page: Measures, kept: list[bool], chances: list[float]) -> list[int]:
+    """Losing prose is worse than keeping a stray line, and a document has little else to keep."""
+    least = _SOME_CHANCE if is_document(page) else _GOOD_CHANCE
     return [
         number
-        for number in (_plain_text(page) if is_short else _prose_of_body(page, prose))
-        if chances[number] >= (_ANY_CHANCE if hints[number] >= worst_allowed else _FAIR_CHANCE)
+        for number, chance in enumerate(chances)
+        if not kept[number]
+        and chance >= least
+        and page.prose[number]
+        and _is_finished(page.blocks[number].text)
     ]
 
 
-def _plain_text(page: Measures) -> list[int]:
-    return [number for number, share in enumerate(page.link_shares) if share < 0.5]
+def _is_finished(text: str) -> bool:
+    return (text[-1] in SENTENCE_ENDS or text[-1] == ":") and not text.endswith("...")
 
 
-def _prose_of_body(page: Measures, kept_prose: list[float]) -> list[int]:
-    """The body is the smallest group that holds most of the kept prose."""
-    before = list(accumulate(kept_prose, initial=0.0))
-    # The longer the page, the more the model favours its first part.
-    enough = before[-1] - min((1 - _BODY_SHARE) * before[-1], _MOST_OUTSIDE_BODY)
-    bodies = (
-        range(first, end)
-        for first, end in page.outline.spans
-        if before[end] - before[first] >= enough
-    )
-    return [number for number in min(bodies, key=len) if page.prose[number]]
+def _plain_text(page: Measures, kept: list[bool], chances: list[float]) -> list[int]:
+    """On a short page, what is not mostly links stays, unless it is named worse than the prose."""
+    hints = [page.paths[block.box].worst for block in page.blocks]
+    prose = [length * is_kept for length, is_kept in zip(page.prose, kept, strict=True)]
+    if not any(prose):
+        return []
+    worst_allowed = sum(map(mul, prose, hints)) / sum(prose) - _HINT_TOLERANCE
+    return [
+        number
+        for number, block in enumerate(page.blocks)
+        if 2 * block.linked < len(block.text)
+        and chances[number] > (0.0 if hints[number] >= worst_allowed else _FAIR_CHANCE)
+    ]
+
+
+def _frame(page: Measures) -> list[int]:
+    """The blocks that the markup shows to be a menu, a footer or a consent notice.
+
+    A frame that holds the page's text is misnamed, or never closed.
+    """
+    boxes, blocks = page.layout.boxes, page.blocks
+    kinds = [_PLAIN]
+    for box in boxes[1:]:
+        kinds.append(_kind(box.tag, box.classes, box.id, box.role, kinds[box.parent]))
+    framed = [number for number, block in enumerate(blocks) if kinds[block.box] == _FRAME]
+    unlinked = [len(block.text) - block.linked for block in blocks]
+    inside = sum(unlinked[number] for number in framed)
+    outside = sum(unlinked) - inside
+    return framed if outside >= _LEAST_CONTENT and inside <= max(_LONGEST_FRAME, outside) else []
+
+
+@lru_cache(maxsize=512)
+def _kind(tag: str, classes: str, identifier: str, role: str, around: int) -> int:
+    if around == _FRAME or tag in ("html", "body"):
+        return around
+    if tag == "nav" or (tag == "div" and _CONSENT.search(classes or identifier)):
+        return _FRAME
+    names = {tag, role, identifier, *classes.split()}
+    if around == _PLAIN and names & _MARGINS:  # inside an article, these hold the author's notes
+        return _FRAME
+    return _CONTENT if names & _CONTENT_NAMES else around

@@ -1,190 +1,164 @@
-"""What the model knows about each block. Nothing here depends on the page's language.
+"""What the trees are told: first about each place on the page, then about each block in doubt.
 
-A feature is a column, with one float for each block. Columns are lazy, to spare memory, and
-may run on past the last block.
+A row is a tuple of floats. The trees know them by position, so any change here needs a new fit.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import accumulate, chain, repeat
-from operator import sub, truediv
+from collections.abc import Iterator
+from operator import mul
 
-from sitetext.text.content.outline import outline_of
-from sitetext.text.html.blocks import Block, Layout
+from sitetext.text.content.measures import Measures, running
+from sitetext.text.content.outline import Outline
 
-Columns = dict[str, Iterable[float]]
+Row = tuple[float, ...]
 
-_PROSE_LENGTH = 70
-_WINDOW = 5  # blocks on each side
 _TAG_KINDS = ("h1", "h2", "h3 h4 h5 h6", "p", "blockquote pre", "dd dt", "tr", "td th", "li", "div")
 _TAG_CODES = {tag: float(n) for n, tags in enumerate(_TAG_KINDS) for tag in tags.split()}
 _ENDINGS = (".。।", "!?", "\"”»)'’", ":", "…]", "0123456789")
 _ENDING_CODES = {sign: float(n) for n, signs in enumerate(_ENDINGS) for sign in signs}
+_PAGE_TYPES = {"article": 0.0, "": 1.0, "website": 2.0}
 _OTHER = 10.0
-_HEADLINE_BONUS = {"h1": 0.4, "h2": 0.1}
-_TITLE_PREFIX = 24
+_NO_SUMMARY = -1_000_000
+_LEAST_GUESS_IN_OUTLINE = 0.04
 
 
-class Measures:
-    """The blocks of one page (at least one), measured alone and in their surroundings."""
-
-    def __init__(self, layout: Layout, blocks: list[Block]) -> None:
-        self.boxes, self.blocks = layout.boxes, blocks
-        self.outline = outline_of(blocks, layout.boxes)
-        self.tags = [layout.boxes[block.box].tag for block in blocks]
-        self.lengths = [float(len(block.text)) for block in blocks]
-        self.link_shares = [block.linked / len(block.text) for block in blocks]
-        # Prose is the unlinked text of long blocks that are not mostly links.
-        self.prose = [
-            plain if (plain := length - block.linked) >= _PROSE_LENGTH and plain > block.linked
-            else 0.0
-            for block, length in zip(blocks, self.lengths, strict=True)
-        ]  # fmt: skip
-        # With running totals, the total of any run of blocks is one subtraction.
-        self._length_before = _running(self.lengths)
-        self._linked_before = _running([block.linked for block in blocks])
-        self._prose_before = _running(self.prose)
-        self._all_prose = self._prose_before[-1] + 1
-        self._headline, self._headline_fit = self._find_headline(layout.title)
-
-    def columns(self) -> Columns:
-        return (
-            self._own() | self._neighbours() | self._place() | self._lookalikes() | self._groups()
+def place_rows(page: Measures) -> Iterator[Row]:
+    blocks, boxes, headline = page.blocks, page.layout.boxes, page.headline
+    lengths, linked = page.length_before, page.linked_before
+    prose, dates = page.prose_before, page.dates_before
+    all_plain, all_prose = lengths[-1] - linked[-1] + 1, prose[-1] + 1
+    most_prose = max([place.prose for place in page.places]) + 1
+    headline_hint = page.paths[blocks[headline].box].total
+    page_type = _PAGE_TYPES.get(page.layout.page_type, _OTHER)
+    for place in page.places:
+        first, end, count = place.first, place.last + 1, place.count
+        block, plain = blocks[first], place.length - place.linked
+        path = page.paths[block.box]
+        yield (
+            count,
+            place.length,
+            place.length / count,
+            plain / place.length,
+            plain / all_plain,
+            place.prose / most_prose,
+            place.runs / count,
+            place.ended / count,
+            float(page.copies[block.text]),
+            _TAG_CODES.get(boxes[block.box].tag, _OTHER),
+            # What stands among its blocks: teasers have links there, comments have dates.
+            (linked[end] - linked[first]) / (lengths[end] - lengths[first]),
+            (dates[end] - dates[first]) / count,
+            # Where it is, and what has come since the headline.
+            prose[first] / all_prose,
+            float(first - headline),
+            float(end - headline),
+            prose[first] - prose[headline],
+            linked[first] - linked[headline],
+            dates[first] - dates[headline],
+            # What its boxes are called.
+            path.total,
+            path.near,
+            path.worst,
+            path.best,
+            path.total - headline_hint,
+            path.total - page.usual_hint,
+            # The page.
+            page.headline_fit,
+            all_prose,
+            page_type,
         )
 
-    def _find_headline(self, title: str) -> tuple[int, float]:
-        """The block that is most like the page's title, or else its first h1."""
-        title = title[:300]
-        fits = [
-            _HEADLINE_BONUS.get(tag, 0.0)
-            - 0.2 * link_share
-            + (
-                min(len(block.text) / len(title), len(title) / len(block.text))
-                if block.text[:_TITLE_PREFIX] in title
-                else 0.0
-            )
-            for block, tag, link_share in zip(self.blocks, self.tags, self.link_shares, strict=True)
-        ]
-        best = max(fits)
-        return fits.index(best), best
 
-    def _own(self) -> Columns:
-        texts = [block.text for block in self.blocks]
-        copies = Counter(texts)
-        return {
-            "length": self.lengths,
-            "prose": self.prose,
-            "link_share": self.link_shares,
-            "tag": map(_TAG_CODES.get, self.tags, repeat(_OTHER)),
-            "ending": [
-                4.0 if t.endswith("...") else _ENDING_CODES.get(t[-1], _OTHER) for t in texts
-            ],
-            "copies": map(float, map(copies.__getitem__, texts)),
-        }
+def block_rows(page: Measures, guesses: list[float], numbers: list[int]) -> Iterator[Row]:
+    """For the blocks with those numbers, given the guess at every block.
 
-    def _neighbours(self) -> Columns:
-        lengths, linked = _windows(self._length_before), _windows(self._linked_before)
-        return {
-            "nearby_prose": _windows(self._prose_before),
-            "nearby_link_share": map(truediv, linked, lengths),
-        }
-
-    def _place(self) -> Columns:
-        count, headline = len(self.blocks), self._headline
-        prose, linked = self._prose_before, self._linked_before
-        return {
-            "position": map((1 / count).__mul__, range(count)),
-            "prose_position": map((1 / self._all_prose).__mul__, prose),
-            "blocks_from_headline": map(float, range(-headline, count - headline)),
-            "prose_from_headline": map(sub, prose, repeat(prose[headline])),
-            "links_from_headline": map(sub, linked, repeat(linked[headline])),
-            "headline_fit": repeat(self._headline_fit),
-            "page_blocks": repeat(float(count)),
-            "page_prose": repeat(self._all_prose),
-            "page_prose_density": repeat(self._all_prose / self._length_before[-1]),
-        }
-
-    def _lookalikes(self) -> Columns:
-        """Totals over blocks that are marked up alike: all posts of a thread, all teasers."""
-        numbers: dict[tuple[str, str, str, int], int] = {}
-        boxes, depths = self.boxes, self.outline.depths
-        kinds = []
-        for block, group in zip(self.blocks, self.outline.group_of, strict=True):
-            box = boxes[block.box]
-            markup = box.tag, box.classes, boxes[box.parent].classes, depths[group]
-            kinds.append(numbers.setdefault(markup, len(numbers)))
-        counts, lengths, linked, prose = ([0.0] * len(numbers) for _ in range(4))
-        for kind, block, own_prose in zip(kinds, self.blocks, self.prose, strict=True):
-            counts[kind] += 1.0
-            lengths[kind] += len(block.text)
-            linked[kind] += block.linked
-            prose[kind] += own_prose
-        return {
-            "alike_count": _pick(counts, kinds),
-            "alike_length": _pick(_ratios(lengths, counts), kinds),
-            "alike_link_share": _pick(_ratios(linked, lengths), kinds),
-            "alike_prose_share": _pick([total / self._all_prose for total in prose], kinds),
-        }
-
-    def _groups(self) -> Columns:
-        """Totals of the three nearest groups around a block, and its ties to the main ones."""
-        spans, parents, group_of = self.outline.spans, self.outline.parents, self.outline.group_of
-        lengths = self._totals(self._length_before)
-        sizes = [length / lengths[0] for length in lengths]
-        pulls = self._pulls()
-        strongest = max(pulls)
-        first, end = spans[pulls.index(strongest)]
-        of_groups = {
-            "size": sizes,
-            "pull": [pull / (strongest + 1) for pull in pulls],
-            "link_share": _ratios(self._totals(self._linked_before), lengths),
-        }
-        columns: Columns = {
-            "core_share": repeat(strongest / self._all_prose),
-            "blocks_from_core": map(
-                float,
-                chain(range(-first, 0), [0] * (end - first), range(1, len(group_of) - end + 1)),
-            ),
-        }
-        groups = group_of
-        for level in ("group", "parent", "grandparent"):
-            columns |= {f"{level}_{name}": _pick(of, groups) for name, of in of_groups.items()}
-            groups = [parents[group] for group in groups]
-        for name, span in (
-            ("core", (first, end)),
-            ("headline", (self._headline, self._headline + 1)),
-        ):
-            common = self.outline.shared_with(*span)
-            columns[f"size_with_{name}"] = _pick([sizes[group] for group in common], group_of)
-        return columns
-
-    def _pulls(self) -> list[float]:
-        """A group's own prose plus half its children's. The strongest group is the page's core."""
-        own = [0.0] * len(self.outline.spans)
-        for group, prose in zip(self.outline.group_of, self.prose, strict=True):
-            own[group] += prose
-        pulls = own[:]
-        for parent, prose in zip(self.outline.parents[1:], own[1:], strict=True):
-            pulls[parent] += prose / 2
-        return pulls
-
-    def _totals(self, before: list[float]) -> list[float]:
-        return [before[end] - before[first] for first, end in self.outline.spans]
+    A block's mass is its length times that guess: the content that it is expected to hold.
+    """
+    boxes, headline, dates = page.layout.boxes, page.headline, page.dates_before
+    masses = running(map(mul, guesses, page.lengths))
+    main = max(page.places, key=lambda place: place.guess * place.length)
+    summary = _NO_SUMMARY if (found := page.summary()) is None else found
+    padded = [0.0, *guesses, 0.0]
+    of_page = (
+        main.guess * main.length / masses[-1],
+        main.runs / main.count,
+        float(main.first - headline),
+        page.headline_fit,
+        page.prose_before[-1],
+        float(len(guesses)),
+        _PAGE_TYPES.get(page.layout.page_type, _OTHER),
+    )
+    for number, of_groups in zip(numbers, _group_rows(page, guesses, masses, numbers), strict=True):
+        block, place, length = page.blocks[number], page.place_of[number], page.lengths[number]
+        text, path = block.text, page.paths[block.box]
+        yield (
+            length,
+            block.linked / length,
+            _TAG_CODES.get(boxes[block.box].tag, _OTHER),
+            _ENDING_CODES.get("…" if text[-3:] == "..." else text[-1], _OTHER),
+            float(page.copies[text]),
+            float(block.after_image),
+            path.own,
+            path.worst,
+            path.total - page.usual_hint,
+            # Its place, and the guesses around it.
+            place.count,
+            place.length / place.count,
+            place.guess,
+            place.guess / main.guess,
+            padded[number],
+            padded[number + 2],
+            # Where it is.
+            float(number - headline),
+            float(number - summary),
+            float(number - main.first if number < main.first else max(number - main.last, 0)),
+            dates[number] - dates[headline],
+            masses[number] - masses[headline],
+            masses[number] / masses[-1],
+            *of_groups,
+            *of_page,
+        )
 
 
-def _running(values: Iterable[float]) -> list[float]:
-    return list(accumulate(values, initial=0.0))
+def _group_rows(
+    page: Measures, guesses: list[float], mass_before: list[float], numbers: list[int]
+) -> Iterator[Row]:
+    """How much mass a block's groups hold, and how near it is to the core and to the headline."""
+    least = _LEAST_GUESS_IN_OUTLINE * max(guesses)  # menus are most of a page, and say nothing here
+    likely = [n for n, guess in enumerate(guesses) if guess > least or n == page.headline]
+    outline = Outline(page.layout.boxes, {n: page.blocks[n].box for n in likely})
+    masses, lengths = outline.totals(mass_before), outline.totals(page.length_before)
+    # The F1 that the page would get if a group were taken whole.
+    fits = [2 * mass / (length + masses[0]) for mass, length in zip(masses, lengths, strict=True)]
+    pulls = _pulls(outline, guesses, page.lengths)
+    best_fit, strongest = max(fits), max(pulls)
+    core = pulls.index(strongest)
+    with_core = outline.meetings(core)
+    with_headline = outline.meetings(outline.group_of[page.headline])
+    dates = page.dates_before
+    for number in numbers:
+        group = outline.group_of[number]
+        parent = outline.parents[group]
+        first, end = outline.spans[group]
+        parent_first, parent_end = outline.spans[parent]
+        yield (
+            masses[group] / lengths[group],
+            pulls[group] / strongest,
+            pulls[parent] / strongest,
+            (dates[end] - dates[first]) / (end - first),
+            (dates[parent_end] - dates[parent_first]) / (parent_end - parent_first),
+            fits[with_core[group]] / best_fit,
+            lengths[with_core[group]] / lengths[core],
+            lengths[with_headline[group]] / lengths[0],
+            best_fit,
+        )
 
 
-def _windows(before: list[float]) -> Iterable[float]:
-    """For each block, the total over it and its neighbours."""
-    ends = chain(before[_WINDOW + 1 :], repeat(before[-1]))
-    return map(sub, ends, chain([0.0] * _WINDOW, before))
-
-
-def _ratios(parts: Sequence[float], wholes: Sequence[float]) -> list[float]:
-    return [part / whole for part, whole in zip(parts, wholes, strict=True)]
-
-
-def _pick(values: list[float], indexes: list[int]) -> Iterable[float]:
-    return map(values.__getitem__, indexes)
+def _pulls(outline: Outline, guesses: list[float], lengths: list[float]) -> list[float]:
+    """A group's own sure mass plus half its children's. The strongest is the page's core."""
+    own = [0.0] * len(outline.parents)
+    for number, group in outline.group_of.items():
+        own[group] += lengths[number] * guesses[number] * guesses[number]
+    pulls = own[:]
+    for parent, mass in zip(outline.parents[1:], own[1:], strict=True):
+        pulls[parent] += mass / 2
+    return pulls

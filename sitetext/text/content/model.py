@@ -1,35 +1,84 @@
-"""Boosted trees that give each block its chance of being content. training/fit.py fits them."""
+"""Boosted trees that give each block its chance of being content. training/ fits them.
+
+One set of trees guesses at each place in the markup; a page has a fifth as many places as blocks.
+A second set corrects the guess for the blocks that it leaves in doubt.
+"""
 
 import json
-import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
+from math import exp
 from pathlib import Path
 from typing import Any
 
-from sitetext.text.content.features import Columns, Measures
+from sitetext.text.content.features import Row, block_rows, place_rows
 from sitetext.text.content.hints import Hints
+from sitetext.text.content.measures import Measures
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
 # A leaf's value, or [feature number, threshold, tree if at or below it, tree if above].
 Tree = float | Sequence[Any]
+Trees = Callable[[Iterable[Row]], list[float]]  # gives the chance of each row
 
-# Most blocks are plain cases, which the later trees would not turn round.
+# Most cases are plain, and the later trees would not turn them round.
 _TREES_BETWEEN_CHECKS = 5
 _DECISIVE_SCORE = 2.2
+_SKIPPED_TREES_FACTOR = 1.6  # about what they would have done to the score
+_UNLIKELY, _UNLIKELY_TO_BEST, _LIKELY = 0.1, 0.15, 0.85
+_DOCUMENT_SHARE, _DOCUMENT_LINK_SHARE = 0.6, 0.1
 
 
 class Model:
+    """The learnt parts of the choice of content, as weights.json holds them."""
+
     def __init__(self, weights: Mapping[str, Any]) -> None:
         self.hints = Hints(weights["hints"])
-        self._features: list[str] = weights["features"]
-        self._score = _compile(weights["trees"], len(self._features))
+        self._of_places = compile_trees(weights["places"])
+        self._of_blocks = compile_trees(weights["blocks"])
 
-    def chances(self, page: Measures, hints: Columns) -> list[float]:
-        columns = page.columns() | hints
-        scores = self._score(zip(*[columns[name] for name in self._features], strict=False))
-        return [1 / (1 + math.exp(-score)) for score in scores]
+    def chances(self, page: Measures) -> list[float]:
+        """Of each block."""
+        chances = guess(page, self._of_places)
+        if is_document(page):
+            return [  # only the links among its text are in doubt
+                chance * (1 - block.linked / len(block.text))
+                if block.linked and not prose
+                else chance
+                for chance, block, prose in zip(chances, page.blocks, page.prose, strict=True)
+            ]
+        if numbers := in_doubt(page, chances):
+            corrected = self._of_blocks(block_rows(page, chances, numbers))
+            for number, chance in zip(numbers, corrected, strict=True):
+                chances[number] = chance
+        return chances
+
+
+def guess(page: Measures, trees: Trees) -> list[float]:
+    """Sets each place's guess, and returns each block's."""
+    for place, chance in zip(page.places, trees(place_rows(page)), strict=True):
+        place.guess = chance
+    return [place.guess for place in page.place_of]
+
+
+def is_document(page: Measures) -> bool:
+    """Is it mostly content by the guess, with hardly a link: a manual, a book, a law?"""
+    length = page.length_before[-1]
+    return (
+        page.linked_before[-1] < _DOCUMENT_LINK_SHARE * length
+        and sum([place.guess * place.length for place in page.places]) > _DOCUMENT_SHARE * length
+    )
+
+
+def in_doubt(page: Measures, guesses: list[float]) -> list[int]:
+    """The blocks of places that may go either way, and the links among likely text."""
+    least = min(_UNLIKELY, _UNLIKELY_TO_BEST * max(guesses))
+    blocks, prose = page.blocks, page.prose
+    return [
+        number
+        for number, chance in enumerate(guesses)
+        if chance > least and (chance < _LIKELY or (blocks[number].linked and not prose[number]))
+    ]
 
 
 @cache
@@ -37,23 +86,24 @@ def shipped_model() -> Model:
     return Model(json.loads(WEIGHTS_FILE.read_bytes()))
 
 
-def _compile(
-    trees: Sequence[Tree], feature_count: int
-) -> Callable[[Iterable[Sequence[float]]], Iterator[float]]:
+def compile_trees(weights: Mapping[str, Any]) -> Trees:
     """The trees as one Python function, which is several times faster than walking them.
 
     Only numbers from the weights reach its source.
     """
-    names = ", ".join(f"x{n}" for n in range(feature_count))
-    lines = ["def scores(rows):", f"  for {names}, in rows:", "    score = 0.0"]
+    trees = weights["trees"]
+    names = ", ".join(f"x{n}" for n in range(weights["features"]))
+    lines = ["def chances(rows):", " found = []", f" for {names}, in rows:", "  score = 0.0"]
+    undecided = f"{-_DECISIVE_SCORE} < score < {_DECISIVE_SCORE}"
     for first in range(0, len(trees), _TREES_BETWEEN_CHECKS):
-        batch = trees[first : first + _TREES_BETWEEN_CHECKS]
-        lines.append(f"    score += {' + '.join(map(_expression, batch))}")
-        lines.append(f"    if abs(score) > {_DECISIVE_SCORE}: yield score; continue")
-    lines.append("    yield score")
-    namespace: dict[str, Callable[[Iterable[Sequence[float]]], Iterator[float]]] = {}
+        batch = " + ".join(map(_expression, trees[first : first + _TREES_BETWEEN_CHECKS]))
+        lines.append(f"  if {undecided}: score += {batch}")
+    lines.append(f"  if not {undecided}: score *= {_SKIPPED_TREES_FACTOR}")
+    lines += ["  found.append(1.0 / (1.0 + exp(-score)))", " return found"]
+    namespace: dict[str, Any] = {"exp": exp}
     exec("\n".join(lines), namespace)
-    return namespace["scores"]
+    function: Trees = namespace["chances"]
+    return function
 
 
 def _expression(tree: Tree) -> str:

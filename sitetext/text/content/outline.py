@@ -1,49 +1,60 @@
-"""How a page's blocks nest: the tree of boxes, less those that only wrap one other."""
+"""How blocks nest: the tree of boxes, less those that only wrap one other."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
-from sitetext.text.html.blocks import Block, Box
+from sitetext.text.html.blocks import Box
 
 
-@dataclass(slots=True)
 class Outline:
-    """Groups are boxes that hold several blocks. Group 0 is the page; a parent precedes its own."""
+    """The tree of a page's groups, which are the boxes where neighbouring blocks part ways.
 
-    spans: list[tuple[int, int]]  # of each group: its first block, and the one after its last
-    parents: list[int]  # of each group
-    depths: list[int]  # of each group
-    group_of: list[int]  # of each block: the smallest group around it
+    Group 0 is the page, and a parent precedes its children.
+    """
 
-    def shared_with(self, first: int, end: int) -> list[int]:
-        """For each group: itself, or the nearest one above it, that holds those blocks."""
-        common = [0] * len(self.spans)
-        for group, (start, stop) in enumerate(self.spans):
-            holds = start <= first and end <= stop
-            common[group] = group if holds else common[self.parents[group]]
-        return common
+    def __init__(self, boxes: Sequence[Box], box_of: Mapping[int, int]) -> None:
+        """`box_of` gives the box of each block that is to be in the outline, by its number."""
+        forks = [0]
+        for previous, box in pairwise(box_of.values()):
+            while box > previous:  # boxes are numbered as they open
+                box = boxes[box].parent
+            forks.append(box)
+        numbers = {box: number for number, box in enumerate(sorted(set(forks)))}
+        forks = [*map(numbers.__getitem__, forks), 0]
+        nearest = [a if a > b else b for a, b in pairwise(forks)]
+        self.group_of = dict(zip(box_of, nearest, strict=True))  # by the block's number
+        self.parents: list[int] = []
+        for box in numbers:
+            while (box := boxes[box].parent) not in numbers:
+                pass
+            self.parents.append(numbers[box])
+        self.spans = self._spans()  # of each group: its first block, and the one after its last
 
+    def totals(self, before: Sequence[float]) -> list[float]:
+        """Of each group, from running totals over the blocks."""
+        return [before[end] - before[first] for first, end in self.spans]
 
-def outline_of(blocks: list[Block], boxes: list[Box]) -> Outline:
-    starts, ends = [len(blocks)] * len(boxes), [0] * len(boxes)
-    for n, block in enumerate(blocks):
-        if not ends[block.box]:
-            starts[block.box] = n
-        ends[block.box] = n + 1
-    for n in range(len(boxes) - 1, 0, -1):
-        parent = boxes[n].parent
-        if starts[n] < starts[parent]:
-            starts[parent] = starts[n]
-        if ends[n] > ends[parent]:
-            ends[parent] = ends[n]
+    def meetings(self, group: int) -> list[int]:
+        """For each group: the smallest one that holds both it and that group."""
+        meetings = [0] * len(self.parents)
+        while group:
+            meetings[group] = group
+            group = self.parents[group]
+        for group, parent in enumerate(self.parents):
+            meetings[group] = meetings[group] or meetings[parent]
+        return meetings
 
-    spans, parents, depths = [(0, len(blocks))], [0], [0]
-    group_of_box = [0] * len(boxes)
-    for n, box in enumerate(boxes):
-        group = group_of_box[box.parent]
-        if ends[n] - starts[n] > 1 and spans[group] != (span := (starts[n], ends[n])):
-            parents.append(group)
-            depths.append(depths[group] + 1)
-            group = len(spans)
-            spans.append(span)
-        group_of_box[n] = group
-    return Outline(spans, parents, depths, [group_of_box[block.box] for block in blocks])
+    def _spans(self) -> list[tuple[int, int]]:
+        parents, count = self.parents, max(self.group_of) + 1
+        firsts, ends = [count] * len(parents), [0] * len(parents)
+        for number, group in self.group_of.items():
+            if not ends[group]:
+                firsts[group] = number
+            ends[group] = number + 1
+        for group in range(len(parents) - 1, 0, -1):
+            parent = parents[group]
+            if firsts[group] < firsts[parent]:
+                firsts[parent] = firsts[group]
+            if ends[group] > ends[parent]:
+                ends[parent] = ends[group]
+        return list(zip(firsts, ends, strict=True))
