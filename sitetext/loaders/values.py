@@ -33,13 +33,15 @@ def key_of(text: str) -> str:
 
 def loose_key_of(text: str) -> str:
     """As key_of(), and without ё, diacritics, hyphens, or look-alikes from another script."""
-    if text.isascii():
-        key = key_of(text)
-    else:
-        key = key_of(_WORD.sub(_in_one_script, text)).translate(_STROKED)
-        key = _DIACRITICS.sub("", unicodedata.normalize("NFD", key))
+    key = key_of(_WORD.sub(_in_one_script, text) if has_cyrillic(text) else text)
+    if not key.isascii():
+        key = _DIACRITICS.sub("", unicodedata.normalize("NFD", key.translate(_STROKED)))
         key = unicodedata.normalize("NFC", key)
     return key if key.isalnum() else _HYPHEN.sub("", key)
+
+
+def has_cyrillic(text: str) -> bool:
+    return bool(_CYRILLIC.search(text))
 
 
 def _in_one_script(found: re.Match[str]) -> str:

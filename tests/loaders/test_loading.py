@@ -138,5 +138,6 @@ def test_a_json_listing_logs_in_again_when_a_login_page_comes_in_its_place(marke
     market.answer = lambda asked: Reply(f'[{{"link": "/offer/{asked.path[-1]}", "make": "Ford"}}]')
     starts = [f"{market.site.url}/api/{n}" for n in (1, 2)]
     fields = {"make": {"select": "make", "from": "card"}}
-    run = market.run(login=login, start=starts, card="[*]", item_links="link", fields=fields)
-    assert (run.code, list(market.records)) == (0, [1, 2])
+    keys = {"card": "[*]", "item_links": "link", "next_page": None}
+    run = market.run(login=login, start=starts, fields=fields, **keys)
+    assert (run.stderr, list(market.records)) == ("", [1, 2])

@@ -55,10 +55,11 @@ class Catalog:
         if not self._rows:
             raise TableError(f"{tables[0].path} has no values under its header")
         self._branches = cache(self._find_branches)
+        self.children = cache(self._find_children)  # the values of a field under a parent
         self._loose = cache(self._find_loose)
         self._copies = cache(self._find_copies)
 
-    def children(self, field: str, parent: str) -> Values:
+    def _find_children(self, field: str, parent: str) -> Values:
         level, wanted = self.levels.index(field), self._key(parent)
         for count in range(level, -1, -1):
             for above in combinations(range(level), count):

@@ -42,16 +42,20 @@ class Pending(NamedTuple):
 class _Suggesting:
     """Makes the suggestions of one loader's values."""
 
-    def __init__(self, catalogs: Sequence[Catalog], version: str, decisions: Decisions) -> None:
-        holder = {level: catalog for catalog in catalogs for level in catalog.levels}
-        self.suggester: Callable[[str, str], Suggester] = lru_cache(maxsize=8)(
-            lambda field, parent: decisions.suggester(holder[field], field, parent)
-        )
-        self.version: Callable[[str, str], str] = cache(
-            lambda field, parent: fingerprint(
-                version, decisions.learnt(holder[field], field, parent)
-            )
-        )
+    def __init__(self, catalogs: Sequence[Catalog], decisions: Decisions) -> None:
+        self._holder = {level: catalog for catalog in catalogs for level in catalog.levels}
+        self._decisions = decisions
+        self.suggester = lru_cache(maxsize=8)(self._suggester)
+        self.version = cache(self._version)
+
+    def _suggester(self, field: str, parent: str) -> Suggester:
+        return self._decisions.suggester(self._holder[field], field, parent)
+
+    def _version(self, field: str, parent: str) -> str:
+        """An edit of the catalogue elsewhere does not change it."""
+        catalog = self._holder[field]
+        learnt = self._decisions.learnt(catalog, field, parent)
+        return fingerprint(catalog.children(field, parent), learnt)
 
 
 def save_unknown(
@@ -68,7 +72,7 @@ def save_unknown(
     """
     unmatched = unknown.count_unmatched(records, loader.name)
     kept = {row[:3]: row for row in unknown.earlier_rows(records, loader.name)}
-    suggesting, rows = _Suggesting(catalogs, version, decisions), []
+    suggesting, rows = _Suggesting(catalogs, decisions), []
     for row in sorted(Matcher(loader, catalogs, decisions).count_unknown(unmatched)):
         made_from, old = suggesting.version(row.field, row.parent), kept.get(row[:3])
         if old and old.catalogs == made_from:
@@ -120,7 +124,7 @@ def with_suggestions(settings: Settings, values: Sequence[Pending]) -> list[Pend
         bare = [at for at, v in enumerate(values) if v.loader == loader.name and not v.suggestions]
         with suppress(TableError, KeyError):  # the catalogue is broken, or has lost the field
             catalogs = load_catalogs(loader, settings.csv_encoding) if bare else []
-            suggester = _Suggesting(catalogs, "", decisions).suggester
+            suggester = _Suggesting(catalogs, decisions).suggester
             for at in bare:
                 value = values[at]
                 names, is_strong = suggester(value.field, value.parent).suggest(value.found)

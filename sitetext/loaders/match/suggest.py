@@ -9,7 +9,7 @@ from anyascii import anyascii
 from rapidfuzz import fuzz, process
 from rapidfuzz.utils import default_process
 
-from sitetext.loaders.values import AS_CYRILLIC, AS_LATIN
+from sitetext.loaders.values import AS_CYRILLIC, AS_LATIN, has_cyrillic
 
 MOST_SUGGESTIONS = 5
 # Likeness runs from 0 to 100.
@@ -66,7 +66,7 @@ def _name(text: str) -> _Name:
 def _readings(text: str) -> set[_Name]:
     """As it is, and as if it were typed on another keyboard: "Х5" in Cyrillic for X5."""
     texts = {text}
-    if not text.isascii():
+    if has_cyrillic(text):
         texts.add(text.translate(AS_CYRILLIC))
         if (latin := text.upper().translate(AS_LATIN)).isascii():
             texts.add(latin)

@@ -73,7 +73,10 @@ def _write_xml(path: Path, loader: str, records: Iterable[Record]) -> None:
         for record in records:
             element = etree.Element("record")
             for name, value in record.items():
-                _add_field(element, name).text = tidy(as_words(value)) or None
+                text = as_words(value)  # a catalogue or an old reading may hold a control
+                _add_field(element, name).text = (
+                    text if text.isprintable() else tidy(text)
+                ) or None
             file.write(etree.tostring(element, encoding="unicode") + "\n")
         file.write("</records>\n")
 

@@ -7,6 +7,7 @@ has changed. So the past always follows today's decisions.
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from datetime import datetime
+from functools import lru_cache
 from itertools import groupby
 
 from sitetext.base.database import Row
@@ -21,7 +22,8 @@ from sitetext.loaders.settings.declared import CURRENCY, Loader
 from sitetext.loaders.values import Found, as_words, from_json, key_of
 
 
-def moment(at: float) -> str:
+@lru_cache(maxsize=1024)
+def _moment(at: int) -> str:
     return datetime.fromtimestamp(at).astimezone().isoformat(timespec="seconds")
 
 
@@ -69,8 +71,9 @@ class Indexer:
             return None
         self.count += 1
         record: Found = {"url": item.url, **settled.values}
-        record["first_seen"], record["last_seen"] = moment(item.first_seen), moment(item.last_seen)
-        record.setdefault("read_at", moment(item.fetched_at or item.last_seen))
+        record["first_seen"] = _moment(int(item.first_seen))
+        record["last_seen"] = _moment(int(item.last_seen))
+        record.setdefault("read_at", _moment(int(item.fetched_at or item.last_seen)))
         return record
 
     def _index(
