@@ -92,17 +92,25 @@ def content_shares(blocks: Sequence[Sequence[str]], text: str) -> list[float]:
     return [sum(credit[start:end]) / max(end - start, 1) for start, end in spans]
 
 
-def page_of(benchmark: str, row: dict[str, Any]) -> Page:
+def site_of(row: dict[str, Any]) -> str:
+    return str(suffixes()(row["url"] or "").domain or row["id"])
+
+
+def response_of(row: dict[str, Any]) -> tuple[bytes, str]:
+    """The page's body and a Content-Type for it, as the real one is lost."""
     body = base64.b64decode(row["html_base64"])
-    is_utf8 = body.decode("utf-8", "ignore").encode() == body  # the real header is lost
-    url = row["url"] or ""
-    layout, _ = read_html(decode(body, "", url, "utf-8" if is_utf8 else None)[1])
+    is_utf8 = body.decode("utf-8", "ignore").encode() == body
+    return body, "text/html; charset=utf-8" if is_utf8 else "text/html"
+
+
+def page_of(benchmark: str, row: dict[str, Any]) -> Page:
+    layout, _ = read_html(decode(*response_of(row), row["url"] or "", None)[1])
     blocks = shown_blocks(layout)
     wanted, unwanted = (
         [phrase for snippet in row.get(key, ()) if (phrase := " ".join(words_of(snippet)))]
         for key in ("with", "without")
     )
-    site = suffixes()(url).domain or row["id"]
+    site = site_of(row)
     words = [words_of(block.text) for block in blocks]
     text = row.get("text")
     is_article = text is not None and row.get("type", "article") == "article"

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sitetext.base.database import Database
 from sitetext.settings.declared import Cleaning
-from sitetext.site.compose.excerpts import Excerpts
+from sitetext.site.compose.excerpts import Excerpts, Load
 from sitetext.site.compose.size_limit import without_cut_sentence
 from sitetext.site.compose.template import Template
 from sitetext.site.index import LONG_LINE, GatheredPage, Line, SiteIndex, line_key, long_lines
@@ -28,14 +27,14 @@ class Chosen(NamedTuple):
 class Choice:
     """The rules that need the whole site, each under the setting that it belongs to."""
 
-    def __init__(self, rules: Cleaning, index: SiteIndex, store: Database, is_site: bool) -> None:
+    def __init__(self, rules: Cleaning, index: SiteIndex, load: Load, is_site: bool) -> None:
         """`is_site` is False for a lone page, whose lists lead to nothing that was read."""
-        self.template_lines: dict[str, int] = {}  # with the number of their pages
+        self.template_lines: dict[str, tuple[int, str]] = {}  # with how many pages, and one
         self._rules, self._index = rules, index
         self._drops_rows = is_site and rules.main_content_only
         drops_template = rules.drop_repeats and rules.main_content_only
         self._template = Template(index) if drops_template else None
-        self._excerpts = Excerpts(index, store) if rules.drop_repeats and is_site else None
+        self._excerpts = Excerpts(index, load) if rules.drop_repeats and is_site else None
 
     def of(self, page: GatheredPage, candidates: Sequence[Candidate]) -> Chosen:
         shortest = self._index.shortest
@@ -53,7 +52,7 @@ class Choice:
         chosen, teasers = Chosen(fates, [], []), find_teasers(candidates, page.url)
         for number, (each, line) in enumerate(zip(candidates, lines, strict=True)):
             if fates[number] is Fate.TEMPLATE and len(self.template_lines) < MOST_TEMPLATE_LINES:
-                self.template_lines.setdefault(each.text, line.pages if line else 1)
+                self.template_lines.setdefault(each.text, (line.pages if line else 1, page.url))
             if fates[number] is not Fate.WRITTEN:
                 continue
             if line and line.kept and line.owner != page.number:
@@ -69,7 +68,7 @@ class Choice:
         self, page: GatheredPage, candidates: Sequence[Candidate], number: int, teasers: Teasers
     ) -> tuple[Fate, str]:
         each = candidates[number]
-        if number in teasers.rows and self._drops_rows:
+        if number in teasers.rows and self._drops_rows and not each.pinned:
             return Fate.LIST_ROW, ""
         cut = teasers.cut_off.get(number, teasers.dotted.get(number))
         is_first = each.source and (not number or candidates[number - 1].source != each.source)
@@ -98,7 +97,8 @@ class Choice:
     def _is_others(self, page: GatheredPage, candidate: Candidate, line: Line) -> bool:
         if line.kept and line.owner != page.number:
             return True
-        return bool(self._template and self._template.is_template_line(page, candidate, line))
+        template = None if candidate.pinned else self._template
+        return bool(template and template.is_template_line(page, candidate, line))
 
 
 def _mark_copies(candidates: Sequence[Candidate], keys: list[int], fates: list[Fate]) -> None:

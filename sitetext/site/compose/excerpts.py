@@ -1,12 +1,14 @@
 """Tells whether a paragraph is an excerpt of another page that was read."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
-from sitetext.base.database import Database
 from sitetext.site.index import GatheredPage, SiteIndex
 from sitetext.site.teasers import find_teasers
-from sitetext.store.texts import load_text
+from sitetext.text.page import ParsedPage
+
+Load = Callable[[GatheredPage], ParsedPage | None]  # gives a page's stored text
 
 _WORD = re.compile(r"\w+")
 _RUN, _MOST_RUNS = 4, 40
@@ -17,8 +19,8 @@ _SHARE_IF_CUT, _SHARE_IF_WHOLE = 0.6, 0.95
 class Excerpts:
     """Compares a teaser, by runs of words, with the pages that it may have come from."""
 
-    def __init__(self, index: SiteIndex, store: Database) -> None:
-        self._index, self._store = index, store
+    def __init__(self, index: SiteIndex, load: Load) -> None:
+        self._index, self._load = index, load
         self._words_of = lru_cache(maxsize=32)(self._read_words)
 
     def is_excerpt(self, text: str, source: str, page: GatheredPage, is_cut: bool) -> bool:
@@ -38,7 +40,7 @@ class Excerpts:
 
     def _read_words(self, page: GatheredPage, teaser_url: str) -> str:
         """Without its own teasers, or two pages could each give up a text to the other."""
-        text = load_text(self._store, page.page or 0, page.parser_version, with_links=False)
+        text = self._load(page)
         if not text or page.is_list:
             return ""
         teasers = find_teasers(text.candidates, page.url)

@@ -59,7 +59,7 @@ class SiteText:
         self._site, self._index, self._store, self._polish = site, index, store, polish
         self._room = int(site.max_kb * 1024)
         self._parts = tempfile.SpooledTemporaryFile(IN_MEMORY_BYTES, dir=str(folder))  # noqa: SIM115
-        self._choice = Choice(site.cleaning, index, store, index.count() > 1)
+        self._choice = Choice(site.cleaning, index, self._load, index.count() > 1)
         for page in index.in_order():
             packed = marshal.dumps(tuple(self._compose(page)))
             self._parts.write(len(packed).to_bytes(_LENGTH_BYTES) + packed)
@@ -80,15 +80,15 @@ class SiteText:
             yield outcome, text
 
     def notes(self) -> Iterator[Note]:
-        lines = sorted(self._choice.template_lines.items(), key=lambda pair: -pair[1])
-        return (Note(Topic.TEMPLATE, text, pages) for text, pages in lines)
+        lines = sorted(self._choice.template_lines.items(), key=lambda pair: -pair[1][0])
+        return (Note(Topic.TEMPLATE, text, pages, url) for text, (pages, url) in lines)
 
     def _compose(self, page: GatheredPage) -> _Part:
         if not page.is_writable:
             return _Part()
         if self.is_full:
             return _Part(fates=Fate.NO_ROOM.value)
-        parsed = load_text(self._store, page.page or 0, page.parser_version, with_links=False)
+        parsed = self._load(page)
         if not parsed:
             return _Part()
         chosen = self._choice.of(page, parsed.candidates)
@@ -105,6 +105,9 @@ class SiteText:
         self.is_full = cut is not None or self.bytes == self._room
         repeats = " ".join(map(str, chosen.repeats))
         return _Part(text, about, "".join(chosen.fates), repeats, text_key(cut) if cut else None)
+
+    def _load(self, page: GatheredPage) -> ParsedPage | None:
+        return load_text(self._store, page.page or 0, page.parser_version, with_links=False)
 
     def _count_short(self, chosen: Chosen) -> None:
         for each, text in chosen.paragraphs:

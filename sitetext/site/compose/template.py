@@ -37,6 +37,8 @@ class Template:
         outer = edges(candidates)
         patterned = self._patterned(page, candidates, outer)
         for number, (each, line) in enumerate(zip(candidates, lines, strict=True)):
+            if each.pinned:
+                continue
             is_shared = line and line.pages >= MANY_PAGES and each.kept
             if (
                 line and is_shared and self._is_template(page, each, line.pages, each in outer)
