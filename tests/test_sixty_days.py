@@ -17,6 +17,7 @@ import pytest
 import crawler
 from support import Account, Reply, page, redirect
 
+SEED = int(os.environ.get("TEST_SEED", 1))
 DAYS, STARTS_A_DAY, PAGES = 60, 96, 24
 HOUR, DAY = 3600, 86400
 NOTICE = "<p>We are closed for maintenance, and all our pages will be back very soon.</p>"
@@ -125,7 +126,7 @@ def account():
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_sixty_days_alone(account, serve, monkeypatch, capsys):
-    chance, world = random.Random(int(os.environ.get("TEST_SEED", 1))), World(account, capsys)
+    chance, world = random.Random(SEED), World(account, capsys)
     sites = [Site(name, serve, world) for name in ("daily", "spared")]
     entries = [{"url": site.server.url} for site in sites]
     entries[1]["recheck_days"] = 3
@@ -166,12 +167,3 @@ def test_sixty_days_alone(account, serve, monkeypatch, capsys):
     assert sum(world.requests.values()) <= 2 * PAGES * DAYS * len(sites)
     assert max(world.mails.values()) <= 5 and 0 < sum(world.mails.values()) <= DAYS
     assert max(sizes[40:]) <= 1.15 * max(sizes[20:40])
-    print(
-        troubles,
-        world.kills,
-        max(world.requests.values()),
-        sum(world.requests.values()),
-        max(world.mails.values()),
-        sum(world.mails.values()),
-        sizes[::10],
-    )

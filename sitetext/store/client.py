@@ -50,7 +50,7 @@ class Client:
         self._robots = lru_cache(maxsize=32)(self._read_robots)
         self._clean_params = lru_cache(maxsize=32)(self._read_clean_params)
         self._homes: dict[str, Fetching] = {}
-        self._failures: Counter[str] = Counter()
+        self._failures: dict[str, set[Request]] = {}  # in a row; one may be replayed twice
         self._given_up: dict[str, FetchResult] = {}
         self._repeats: Counter[Request] | None = Counter() if counts_repeats else None
 
@@ -181,10 +181,12 @@ class Client:
         if failure is FetchFailure.WAIT:
             self._given_up.setdefault(origin, result)
         elif failure is FetchFailure.TRANSIENT or is_refusal:
-            self._failures[origin] += 1
-            if self._failures[origin] == MOST_FAILURES_IN_A_ROW:
+            self._failures.setdefault(origin, set()).add(result.request)
+            if len(self._failures[origin]) == MOST_FAILURES_IN_A_ROW:
                 reason = f"given up after {MOST_FAILURES_IN_A_ROW} failures in a row"
-                self._given_up[origin] = replace(result, reason=f"{reason} ({result.reason})")
+                self._given_up.setdefault(
+                    origin, replace(result, reason=f"{reason} ({result.reason})")
+                )
         elif self._failures and _shows_health(result):
             self._failures.pop(origin, None)
 

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from sitetext.base import urls
+from sitetext.site.gather.scope import may_be_a_page
 
 BASE = "http://example.com/a/b.html?c=1"
 PIECES = [
@@ -31,7 +32,7 @@ def test_any_link_gives_a_usable_address_or_none(encoding):
         assert urls.path_of(clean).startswith("/"), href
         assert urls.host_of(clean).endswith(urls.registered_domain(urls.host_of(clean))), href
         assert urls.readable(clean).isprintable(), href
-        assert urls.may_be_a_page(clean) in (True, False)
+        assert may_be_a_page(clean) == may_be_a_page(urls.LinkResolver(BASE)(clean)), href
     assert found > 10_000
 
 
@@ -42,4 +43,4 @@ def test_a_long_link_does_not_hang(piece):
         if url := urls.absolute(start + piece * 100_000, BASE, "cp1251"):
             clean = urls.canonical(url)
             urls.registered_domain(urls.host_of(urls.readable(clean)))
-            assert len(clean) <= urls.LONGEST_URL or not urls.may_be_a_page(clean)
+            assert len(clean) <= urls.LONGEST_URL or not may_be_a_page(clean)
