@@ -20,7 +20,12 @@ _QUOTED = re.compile(rb"""=\s{0,9}(?:"[^"]*"|'[^']*')""")
 
 def parser_input(source: str) -> bytes:
     """lxml refuses a str with an XML declaration, and turns NUL into a replacement mark."""
-    markup = source.encode("utf-8", "replace").replace(b"\0", b"")
+    return checked(source.encode("utf-8", "replace"))
+
+
+def checked(markup: bytes) -> bytes:
+    """A page in UTF-8, ready for the parser."""
+    markup = markup.replace(b"\0", b"")
     if len(markup) > MOST_TAGS and markup.count(b"<") > MOST_TAGS:
         raise PageRefused(f"it has over {MOST_TAGS:,} tags")
     if len(markup) > _LARGE and any(map(_has_too_many_attributes, _START_TAG.finditer(markup))):

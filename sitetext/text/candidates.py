@@ -89,22 +89,17 @@ class Places:
 
     def __init__(self, boxes: list[Box]) -> None:
         self._boxes = boxes
-        self._known = {0: 0}
+        self._known = [0]
 
     def of(self, index: int) -> int:
-        path = []
-        while index not in self._known:
-            path.append(index)
-            index = self._boxes[index].parent
-        place = self._known[index]
-        for index in reversed(path):
-            box = self._boxes[index]
-            place = self._known[index] = zlib.crc32(_name(box.tag, box.classes[:100]), place)
-        return place
+        boxes, known = self._boxes, self._known
+        for box in boxes[len(known) : index + 1]:  # a parent comes before its own
+            known.append(_place(known[box.parent], box.tag, box.classes[:100]))
+        return known[index]
 
 
-@lru_cache(maxsize=2048)
-def _name(tag: str, classes: str) -> bytes:
+@lru_cache(maxsize=4096)
+def _place(around: int, tag: str, classes: str) -> int:
     """Only the first class: the later ones often name the post's category, or its state."""
     first = classes.split()[:1] if tag not in ("html", "body") else []
-    return _DIGITS.sub("", " ".join([tag, *first])).encode("utf-8", "replace")
+    return zlib.crc32(_DIGITS.sub("", " ".join([tag, *first])).encode("utf-8", "replace"), around)

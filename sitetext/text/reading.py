@@ -1,5 +1,6 @@
 """A response's body as blocks and links, or the reason why its text must not be written."""
 
+from codecs import BOM_UTF8
 from typing import NamedTuple
 
 from sitetext.base.urls import LinkResolver
@@ -34,8 +35,9 @@ def read_page(
         layout, links = read_plain_text(source), RawLinks()
     else:
         selectors = Selectors(rules.content, rules.keep, rules.remove)
+        is_intact = encoding == "utf-8" and "\ufffd" not in source and body[:3] != BOM_UTF8
         try:
-            layout, links = read_html(source, selectors, locate)
+            layout, links = read_html(source, selectors, locate, body if is_intact else b"")
         except ValueError as error:
             if not any(selectors):
                 raise

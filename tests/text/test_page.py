@@ -124,9 +124,9 @@ STORY = [
 ASIDE = "All rights reserved by the ferry company and its heirs."
 PAGE = (
     f"<body class=post-17><article>{''.join(f'<p>{text}</p>' for text in STORY)}</article>"
-    f"<div class='x:y 1a'><a href=/><div>Home page of the ferry company, with all its news</div></a>"
+    f"<div class='x:y 1a'><a href=/><div>Home page of the ferry company, with its news</div></a>"
     f"<p hidden>A hidden paragraph, long enough to be written.</p></div>"
-    f"<footer><o:p><table><tr><td>A row in a table of fares,<td>with its two cells</table></o:p>"
+    f"<footer><o:p><table><tr><td>A row in a table of fares,<td>in its two cells</table></o:p>"
     f"<p>{ASIDE}</p></footer></body></html><nav>What follows the end of the page is read too.</nav>"
 )
 

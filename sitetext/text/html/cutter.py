@@ -1,6 +1,5 @@
 """Cuts the stream of a page's text into blocks, at the edges of its boxes."""
 
-import re
 from collections.abc import Iterator, Mapping
 
 from sitetext.base.budget import PageRefused
@@ -28,13 +27,18 @@ _LONGEST_BLOCK = 200_000  # characters; later steps take memory for each word of
 _NOTHING = " \n" + CODE_EDGE
 _NO_LINK = ("", "")
 _PERMALINK_SIGNS = ("¶", "#", "§", "🔗")
-_DROP_CAP = re.compile(r"\A([^\W\d_])\x1c+(?=[^\W\d_])")
 _MOST_BREAKS_IN_DATA = 1
 _MOST_CELLS = 200  # bounds the work on tables nested without end
 
 
 class BlockCutter:
     """The layout so far, and the block being read. BlockReader says what each element does."""
+
+    __slots__ = (
+        *("layout", "links", "data", "_parts", "_boxes", "_blocks", "_box", "_row_starts"),
+        *("_suspended", "_notes", "_block_from", "_link_from", "_line_from", "_in_code"),
+        *("_continues", "_after_image", "_linked", "_href", "_last_link"),
+    )
 
     def __init__(self) -> None:
         self.layout = Layout()
@@ -64,9 +68,7 @@ class BlockCutter:
             self._end_block()
         boxes, parent = self._boxes, self._box
         state |= boxes[parent].state
-        self._box = number = len(boxes)
-        if number > MOST_BLOCKS:
-            check_size(number)
+        self._box = len(boxes)
         if attributes:
             get = attributes.get
             role = get("role") or get("itemprop", "")
@@ -116,6 +118,8 @@ class BlockCutter:
 
     def _end_link(self) -> None:
         text = "".join(self._parts[self._link_from :]).strip()
+        if CODE_EDGE in text:
+            text = text.replace(CODE_EDGE, "")
         if not text.isprintable() or "  " in text:
             text = " ".join(without_marks(text[:_LONGEST_BLOCK]).replace(BREAK, " ").split())
         if text in _PERMALINK_SIGNS:
@@ -127,11 +131,11 @@ class BlockCutter:
         self._link_from = None
 
     def _end_block(self) -> None:
-        parts, start = self._parts, self._block_from
+        parts = self._parts
         if self._link_from is not None:  # a link around blocks
             self._end_link()
-            self._link_from = start
-        if start:
+            self._link_from = self._block_from
+        if start := self._block_from:
             raw = "".join(parts[start:])
             del parts[start:]
         else:
@@ -141,25 +145,22 @@ class BlockCutter:
             state = self._boxes[self._box].state
             if state & PREFORMATTED or len(text) > _LONGEST_BLOCK:
                 self._add_pieces(raw, state)
-            else:
-                if not text.isprintable() or "  " in text:
-                    text = _lines_of(text, state)
-                if text:
-                    linked = self._linked
-                    link = self._last_link if linked else _NO_LINK
-                    linked = linked if linked < len(text) else len(text)
-                    block = Block(text, self._box, linked, self._continues, link, self._after_image)
-                    self._blocks.append(block)
-                    if self._after_image and not state & UNSEEN:
-                        self._after_image = False
+            elif (text.isprintable() and "  " not in text) or (text := _lines_of(text, state)):
+                block = Block(text, self._box, 0, self._continues, _NO_LINK, self._after_image)
+                self._blocks.append(block)
+                if linked := self._linked:
+                    block.linked = linked if linked < len(text) else len(text)
+                    block.last_link = self._last_link
+                if not state & UNSEEN:
+                    self._after_image = False
             self._linked = 0
+            if self._notes and not start:
+                self._blocks += self._notes
+                self._notes.clear()
         self._line_from = 0
         self._continues = False
         if self._in_code:
             parts.append(CODE_EDGE)
-        if self._notes and not start:
-            self._blocks += self._notes
-            self._notes.clear()
 
     def _add_pieces(self, raw: str, state: int) -> None:
         """A book in one element is many blocks."""
@@ -186,21 +187,30 @@ class BlockCutter:
         blocks, boxes = self._blocks, self._boxes
         if not 1 < len(blocks) - first <= _MOST_CELLS:
             return
+        state = boxes[row].state
         cells: list[Block] = []
         unseen: list[Block] = []
+        linked = 0
         for block in blocks[first:]:
-            box = boxes[block.box]
-            if (box.state ^ boxes[row].state) & (UNSEEN | REMOVED):
+            box, text = boxes[block.box], block.text
+            if box.state != state and (box.state ^ state) & (UNSEEN | REMOVED):
                 unseen.append(block)
-            elif box.parent == row and box.tag in CELLS and not _is_column(block):
-                cells.append(block)
-            else:
+                continue
+            # Old layouts put a menu and an article side by side, each parted by br alone.
+            is_column = block.continues or text.count("\n") > _MOST_BREAKS_IN_DATA
+            is_like_first = not cells or box.state == boxes[cells[0].box].state
+            if box.parent != row or box.tag not in CELLS or is_column or not is_like_first:
                 return
-        if len(cells) > 1 and len({boxes[cell.box].state for cell in cells}) == 1:
-            text = " ".join([_with_code_closed(cell.text) for cell in cells])
+            cells.append(block)
+            linked += block.linked
+        if len(cells) > 1:
+            texts = [cell.text for cell in cells]
+            text = " ".join([t + CODE_EDGE if t.count(CODE_EDGE) % 2 else t for t in texts])
             boxes[row].state = boxes[cells[0].box].state  # a selector may have named the cells
-            linked, after_image = sum([cell.linked for cell in cells]), cells[0].after_image
-            blocks[first:] = [*unseen, Block(text, row, linked, False, _NO_LINK, after_image)]
+            blocks[first:] = [
+                *unseen,
+                Block(text, row, linked, False, _NO_LINK, cells[0].after_image),
+            ]
 
 
 def check_size(blocks: int) -> None:
@@ -226,17 +236,10 @@ def _lines_of(raw: str, state: int) -> str:
     if seams.STYLE_EDGE in raw or seams.RARE in raw:
         raw = without_marks(raw)
     if BREAK in raw or SOFT_BREAK in raw or state & KEEPS_LINES:
-        raw = _DROP_CAP.sub(r"\1", raw if state & KEEPS_LINES else raw.replace("\n", " "))
+        raw = raw if state & KEEPS_LINES else raw.replace("\n", " ")
+        if raw[1:2] == SOFT_BREAK and raw[0].isalpha():  # a drop cap
+            raw = raw[0] + raw[1:].lstrip(SOFT_BREAK)
         text = collapse(raw.replace(BREAK, "\n").replace(SOFT_BREAK, "\n"))
     else:
         text = " ".join(raw.split())
     return text if text.strip(_NOTHING) else ""
-
-
-def _is_column(cell: Block) -> bool:
-    """Old layouts put a menu and an article side by side, each parted by br alone."""
-    return cell.continues or cell.text.count("\n") > _MOST_BREAKS_IN_DATA
-
-
-def _with_code_closed(text: str) -> str:
-    return text + CODE_EDGE if text.count(CODE_EDGE) % 2 else text

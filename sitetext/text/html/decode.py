@@ -4,7 +4,7 @@ import re
 
 from w3lib.encoding import html_to_unicode
 
-_BINARY_CONTROLS = re.compile(r"[\x01-\x08\x0e-\x1a]")
+_BINARY_CONTROLS = bytes([*range(1, 9), *range(0x0E, 0x1B)])
 _BINARY_SAMPLE = 1024
 _SAMPLE = 30_000  # characters
 # A few bad characters are a teaser cut mid-letter or a stray control, not a bad page.
@@ -32,7 +32,8 @@ def decode(body: bytes, content_type: str, url: str, encoding: str | None) -> tu
 
 def is_binary(source: str) -> bool:
     sample = source[:_BINARY_SAMPLE]
-    controls = len(_BINARY_CONTROLS.findall(sample))
+    head = sample.encode("utf-8", "ignore")
+    controls = len(head) - len(head.translate(None, _BINARY_CONTROLS))
     return sample.startswith("%PDF-") or _too_many(controls, sample)
 
 

@@ -12,10 +12,10 @@ from sitetext.text.html.metadata import parsed_json
 _MOST_SHOWN = 600  # characters of prose; a page with more shows its article
 _LEAST_ARTICLE = 200
 _LEAST_PROSE = 60
-_MOST_JSON = 2_000_000  # characters; parsed, they take up to thirty times as many bytes
+_MOST_JSON = 2_000_000  # bytes; parsed, they take up to thirty times as many
 _FRAME_TAGS = ("nav", "footer", "aside", "header", "form")
 _FRAME_NAME = re.compile(r"cookie|consent|footer", re.IGNORECASE)
-_STATE = re.compile(r"\s*(?:[{\[]|(?:window\.|self\.|var )[\w.]{1,40} ?= ?\{)")
+_STATE = re.compile(rb"\s*(?:[{\[]|(?:window\.|self\.|var )[\w.]{1,40} ?= ?\{)")
 _BODY_KEY = re.compile(r"body|content|text|html|paragraphs|blocks|rendered", re.IGNORECASE)
 _OTHERS_KEY = re.compile(
     r"related|comment|recommend|teaser|consent|cookie|privacy|legal|footer|menu|i18n|messages"
@@ -28,9 +28,9 @@ _HAS_TAGS = re.compile(r"</[a-z]{1,10}\d?>|<br\b")
 _MOST_DEPTH = 30
 
 
-def embedded_article(layout: Layout, nodes: Sequence[dict[str, Any]], scripts: list[str]) -> str:
+def embedded_article(layout: Layout, nodes: Sequence[dict[str, Any]], scripts: list[bytes]) -> str:
     """The article as HTML, or "" if the page shows one or carries none. `nodes` are JSON-LD's."""
-    shown = _shown_prose(layout)
+    shown = _shown_prose(layout) if nodes or scripts else None
     if shown is None:
         return ""
     bodies = [_markup(node.get("articleBody")) for node in nodes]

@@ -6,8 +6,7 @@ from collections.abc import Mapping, Sequence
 from sitetext.text.html import looks
 from sitetext.text.html.blocks import HIDDEN, Block, Box
 
-POINTERS = ("aria-controls", "data-target", "data-bs-target", "onclick", "for")
-
+_POINTERS = ("aria-controls", "data-target", "data-bs-target")
 _FOLDED_ROLES = ("tabpanel", "region")
 _POPUP_ROLES = ("dialog", "alertdialog", "menu", "listbox", "tooltip", "navigation", "alert")
 _STREAMED_ID = re.compile(r"S:[\da-f]+")  # React sends a page's parts hidden, then moves them in
@@ -57,7 +56,7 @@ def targets_of(attributes: Mapping[str, str]) -> list[str]:
     """The ids of the elements that a control may unfold."""
     if "aria-haspopup" in attributes:
         return []
-    names = [attributes.get(name, "") for name in POINTERS if name != "onclick"]
+    names = [attributes.get(name, "") for name in _POINTERS]
     quoted = _QUOTED_NAME.findall(attributes.get("onclick", "")[:300])
     return " ".join(names).replace("#", "").split() + quoted
 

@@ -78,6 +78,9 @@ class MathReader:
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         self._open.append((tag.rpartition(":")[2], len(self._parts), []))
 
+    def holds_html(self) -> bool:
+        return any(tag in ("mtext", "annotation-xml") for tag, _, _ in self._open[-10:])
+
     def end(self) -> None:
         tag, first, children = self._open.pop()
         own = " ".join("".join(self._parts[first:]).translate(_INVISIBLE_SIGNS).split())

@@ -7,6 +7,7 @@ from functools import partial
 from sitetext.text.html import elements, formulas, looks, seams
 from sitetext.text.html.blocks import CODE_EDGE, HIDDEN, PREFORMATTED
 from sitetext.text.html.cutter import Attributes
+from sitetext.text.html.seams import PART_END, PART_START
 from sitetext.text.html.silent import Closer, SilentReader
 from sitetext.text.html.styles import StyleSheet
 
@@ -14,16 +15,18 @@ CLOAKED_ADDRESS = "[email protected]"  # the scrubber takes it out, and closes t
 
 _HEX_PAIRS = re.compile(r"(?:[\da-fA-F]{2}){2,200}")
 _NOTE_TARGET = re.compile(r"#.{0,20}?(?:fn|foot|note|ftn|cite|ref|edn|snos)", re.IGNORECASE)
-_SEAMS = seams.PART_START + seams.PART_END
+_SEAMS = PART_START + PART_END
 _MOST_RAISED_PARTS = 60  # an unclosed sup holds the rest of the page
 
 
 class InlineReader(SilentReader):
     """The part of BlockReader that leaves the block open."""
 
+    __slots__ = ("_end_part", "_end_style", "_link_end")
+
     def __init__(self, sheet: StyleSheet | None) -> None:
         super().__init__(sheet)
-        self._end_part = partial(self.data, seams.PART_END)
+        self._end_part = partial(self.data, PART_END)
         self._end_style = partial(self.data, seams.STYLE_EDGE)
         self._link_end = -1  # the number of parts when a link last ended
 
@@ -33,7 +36,6 @@ class InlineReader(SilentReader):
         return {
             **dict.fromkeys(elements.EMPTY_TAGS | {"head"}, cls._open_nothing),
             **dict.fromkeys(elements.FORMATTING_TAGS, cls._open_formatting),
-            **dict.fromkeys(elements.STRUCK_TAGS, cls._open_struck),
             **dict.fromkeys(elements.CODE_TAGS, cls._open_code),
             **dict.fromkeys(elements.LINK_TAGS, cls._note_link),
             **dict.fromkeys(elements.SILENT_TAGS, cls._open_silent),
@@ -53,7 +55,7 @@ class InlineReader(SilentReader):
         pass
 
     def _open_part(self, tag: str, attributes: Attributes) -> Closer:
-        self.data(seams.PART_START)
+        self.data(PART_START)
         return self._end_part
 
     def _open_formatting(self, tag: str, attributes: Attributes) -> Closer:
@@ -88,9 +90,6 @@ class InlineReader(SilentReader):
         if len(self._blocks) > first:
             self.data(seams.HOLE)
 
-    def _open_struck(self, tag: str, attributes: Attributes) -> Closer:
-        return self._open_unseen(tag, attributes, HIDDEN)
-
     def _open_code(self, tag: str, attributes: Attributes) -> Closer:
         if self._in_code:
             return None
@@ -109,11 +108,14 @@ class InlineReader(SilentReader):
         if self._link_from is not None:
             return None
         parts, href = self._parts, attributes["href"]
-        is_near = self._linked and 0 <= len(parts) - self._link_end < 5 and href != self._href
-        is_neighbour = is_near and not "".join(parts[self._link_end :]).strip(_SEAMS)
-        parts.append(seams.APART if is_neighbour else seams.PART_START)
-        self._href, self._link_from = href, len(parts)
+        parts.append(seams.APART if self._linked and self._follows_a_link(href) else PART_START)
+        self._href = href
+        self._link_from = len(parts)
         return self._close_link
+
+    def _follows_a_link(self, href: str) -> bool:
+        is_near = 0 <= len(self._parts) - self._link_end < 5 and href != self._href
+        return is_near and not "".join(self._parts[self._link_end :]).strip(_SEAMS)
 
     def _close_link(self) -> None:
         start = self._link_from
@@ -121,10 +123,10 @@ class InlineReader(SilentReader):
             return
         linked, last_link = self._linked, self._last_link
         self._end_link()
-        if self._linked - linked < 7 and "#" in self._href and self._is_note_link(start):
+        if "#" in self._href and self._linked - linked < 7 and self._is_note_link(start):
             self._parts[start:] = [seams.HOLE]
             self._linked, self._last_link = linked, last_link
-        self.data(seams.PART_END)
+        self.data(PART_END)
         self._link_end = len(self._parts)
 
     def _is_note_link(self, start: int) -> bool:

@@ -1,27 +1,17 @@
 """A decoded page, HTML or plain text, to its layout and links."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from sitetext.base.markup import Feeder, parser_input
+from sitetext.base.markup import checked, parser_input
 from sitetext.text.html import folding
 from sitetext.text.html.blocks import KEPT, REMOVED, SELECTED, Block, Layout
 from sitetext.text.html.cutter import Attributes, check_size, pieces_of
-from sitetext.text.html.elements import RAW_TAGS
 from sitetext.text.html.embedded import embedded_article
+from sitetext.text.html.feeding import feed
 from sitetext.text.html.links import RawLinks
 from sitetext.text.html.preformatted import plain_paragraphs
 from sitetext.text.html.reader import BlockReader
-from sitetext.text.html.seams import SOFT_BREAK
-
-_SOFT_BREAK = SOFT_BREAK.encode()
-# End tags that libxml2 takes otherwise than a browser. It sends no event for a stray </p> or
-# </br>, and passes over the others while a div or a cell inside them is open.
-_ODD_END = re.compile(
-    rb"</(br|noscript|button|dialog|template|svg|select|object|video|label)\s{0,9}>", re.IGNORECASE
-)
-_MOST_LEFT_OPEN = 50
 
 
 class Selectors(NamedTuple):
@@ -36,21 +26,22 @@ NO_SELECTORS = Selectors()
 
 
 def read_html(
-    source: str, selectors: Selectors = NO_SELECTORS, locate: bool = False
+    source: str, selectors: Selectors = NO_SELECTORS, locate: bool = False, utf8: bytes = b""
 ) -> tuple[Layout, RawLinks]:
     """Boxes that the selectors match get the state SELECTED, KEPT or REMOVED.
 
-    With `locate`, the layout can give each box's selector. Raises PageRefused for a page past a
-    limit, and ValueError for an XPath that cannot be evaluated.
+    With `locate`, the layout can give each box's selector. `utf8` is the source in that encoding,
+    if it is at hand. Raises PageRefused for a page past a limit, and
+    ValueError for an XPath that cannot be evaluated.
     """
     states = _states(source, selectors) if any(selectors) else {}
-    markup = parser_input(source)
+    markup = checked(utf8) if utf8 else parser_input(source)
     reader = BlockReader()
     try:
         _read(markup, reader, states, locate)
         if _has_learnt_too_late(reader):
             first, reader = reader, BlockReader(reader.sheet, reader.unfolded)
-            vars(first).clear()
+            first.release()
             _read(markup, reader, states, locate)
         layout, declared = reader.layout, reader.declared
         declared.describe(layout)
@@ -60,7 +51,7 @@ def read_html(
             _add_article(body, reader)
         return layout, reader.links
     finally:  # the parser keeps the reader until a garbage collection, but must not keep the page
-        vars(reader).clear()
+        reader.release()
 
 
 def read_plain_text(source: str) -> Layout:
@@ -86,23 +77,7 @@ def _states(source: str, selectors: Selectors) -> dict[int, int]:
 
 
 def _read(markup: bytes, reader: BlockReader, states: Mapping[int, int], locate: bool) -> None:
-    target = _Marker(reader, states) if states or locate else reader
-    open_tags = reader.open_tags
-    feeder = Feeder(target, open_tags.__len__)
-    markup = markup.replace(b"</p>", b"</p>" + _SOFT_BREAK).replace(b"</P>", b"</P>" + _SOFT_BREAK)
-    done = 0
-    for found in _ODD_END.finditer(markup):
-        feeder.feed(markup[done : found.start()])
-        done, tag = found.start(), found[1].decode().lower()
-        if tag == "br":
-            feeder.feed(_SOFT_BREAK)
-        elif open_tags and open_tags[-1] != tag and open_tags[-1] not in RAW_TAGS:
-            inside = open_tags[:-_MOST_LEFT_OPEN:-1]
-            left_open = inside[: inside.index(tag)] if tag in inside else []
-            feeder.feed("".join([f"</{name}>" for name in left_open]).encode())
-    feeder.feed(markup[done:])
-    feeder.close()
-    reader.finish()
+    feed(markup, reader, _Marker(reader, states) if states or locate else reader)
 
 
 def _has_learnt_too_late(reader: BlockReader) -> bool:

@@ -26,6 +26,7 @@ FORMULA = 1 << 15
 FLOATS = 1 << 16
 DISPLAYED = BLOCK | INLINE | INLINE_BLOCK
 CHANGES_TEXT = FOLDED - 1
+CHANGES_BOX = HIDES | OFF_PAGE | INLINE | INLINE_BLOCK | LINES
 
 _BY_CLASS = {
     HIDES: "hidden d-none is-hidden",
@@ -64,8 +65,14 @@ _ON_WIDE_SCREENS = re.compile(
 )
 _MARGIN = re.compile(r"[mp][lrsex]-[1-9]")
 _LONGEST_CLASSES = 1000
+_MOST_CLASSES_KEPT = 10_000
+_plain_classes: set[str] = set()  # that say nothing, as most do
 
-_DECLARATION = re.compile(r"(?<![\w-])([a-z-]{3,20})\s{0,9}:\s*([^;!]*)")
+_DECLARATION = re.compile(
+    r";\s{0,40}(display|visibility|white-space(?:-collapse)?|vertical-align|float|clip|overflow"
+    r"|text-decoration(?:-line)?|margin-(?:left|right)|(?:width|height)(?=\s?:\s?[01](?:px)?\b)"
+    r"|(?:left|top|right|text-indent|margin-top)(?=\s?:\s?-))\s{0,9}:([^;!]{0,60})"
+)
 _DISPLAYS = {"none": HIDES, "inline": INLINE, "contents": 0}
 _LINE_KEEPING = ("pre", "pre-wrap", "pre-line", "break-spaces", "preserve", "preserve-breaks")
 _OFFSETS = words("left top right text-indent margin-left margin-top")
@@ -75,17 +82,31 @@ _NO_AREA = re.compile(r"rect\((?:[01](?:px)?[ ,]{0,3}){4}\)")
 _SOME_SPACE = re.compile(r"[\d.]{0,5}[1-9]")
 
 
-@lru_cache(maxsize=4096)
 def look_of_classes(classes: str) -> int:
+    return _look_of_classes(classes[:_LONGEST_CLASSES])
+
+
+@lru_cache(maxsize=4096)
+def _look_of_classes(classes: str) -> int:
+    names = classes.split()
+    if _plain_classes.issuperset(names):
+        return 0
     look = wide = 0
-    for name in classes[:_LONGEST_CLASSES].split():
-        look |= _look_of_class(name)
-        if (":" in name or name[:2] == "d-") and (found := _ON_WIDE_SCREENS.match(name)):
+    if len(_plain_classes) > _MOST_CLASSES_KEPT:
+        _plain_classes.clear()
+    for name in names:
+        if name in _plain_classes:
+            continue
+        if found := _ON_WIDE_SCREENS.match(name):
             wide = HIDES if found[1] in ("hidden", "none") else INLINE_BLOCK
+        elif own := _look_of_class(name):
+            look |= own
+        else:
+            _plain_classes.add(name)
     return look & ~(HIDES | BLOCK) | wide & HIDES if wide else look
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _look_of_class(name: str) -> int:
     look = _CLASS_LOOKS.get(name, 0)
     if (
@@ -101,12 +122,13 @@ def _look_of_class(name: str) -> int:
 
 def look_of_style(style: str) -> int:
     """Of a style attribute, or the body of a style sheet's rule."""
-    return _look_of_style(style[:2000])
+    declarations = _DECLARATION.findall(";" + style[:2000].lower())
+    return _look_of_declarations(tuple(declarations)) if declarations else 0
 
 
 @lru_cache(maxsize=1024)
-def _look_of_style(style: str) -> int:
-    values = {name: value.strip() for name, value in _DECLARATION.findall(style.lower())}
+def _look_of_declarations(declarations: tuple[tuple[str, str], ...]) -> int:
+    values = {name: value.strip() for name, value in declarations}
     get = values.get
     look = 0
     if display := get("display"):

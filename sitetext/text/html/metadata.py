@@ -38,6 +38,7 @@ _WORDED_DATE = re.compile(
 )
 _LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_][a-z\d]{2,8}){0,3}")
 _SEPARATOR = re.compile(r" (?:[-|–—·•»«/\\>~]|::|--|//|\|\|) |: ")
+_WORD = re.compile(r"\w+")
 _LONGEST_VALUE = 300
 _MOST_JSON = 1_000_000  # characters
 
@@ -46,7 +47,7 @@ class Declared:
     """Gathers a page's statements about itself while the page is read."""
 
     def __init__(self) -> None:
-        self.linked_data: list[str] = []  # the JSON-LD scripts
+        self.linked_data: list[bytes] = []  # the JSON-LD scripts
         self._language = ""
         self._meta: dict[str, str] = {}
         self._microdata: dict[str, str] = {}
@@ -94,7 +95,10 @@ class Declared:
 
     def describe(self, layout: Layout) -> None:
         """Fills in all that the page says about itself."""
-        layout.metadata = self._metadata(layout.boxes)
+        if self.linked_data or self._meta or self._microdata or self._times:
+            layout.metadata = self._metadata(layout.boxes)
+        elif self._language:
+            layout.metadata = Metadata(_language(self._language))
         layout.headline = self._headline(layout, layout.metadata.site)
         description = _first(self._tags("description")) or ""
         layout.description = " ".join(description[: 2 * _LONGEST_VALUE].split())[:_LONGEST_VALUE]
@@ -115,7 +119,9 @@ class Declared:
     def _headline(self, layout: Layout, site: str | None) -> str:
         """The title without the site's name, which is cut off only where the page shows it."""
         boxes = layout.boxes
-        headings = (b for b in layout.blocks if boxes[b.box].tag == "h1")
+        if layout.title and not site and not _SEPARATOR.search(layout.title):
+            return layout.title
+        headings = [b for b in layout.blocks if boxes[b.box].tag == "h1"]
         shown = [b.text for b in headings if not boxes[b.box].state & UNSEEN and not b.linked][:5]
         named = [*filter(None, map(self._name, [*self._values("headline", "title"), *shown]))]
         title = _without(layout.title, site) if site else _without_end(layout.title)
@@ -142,7 +148,8 @@ class Declared:
         yield self._microdata.get(key)
 
     def _tags(self, fact: str) -> list[str]:
-        return [self._meta[name] for name in _META_NAMES[fact].split() if name in self._meta]
+        meta = self._meta
+        return [meta[name] for name in _META_NAMES[fact].split() if name in meta] if meta else []
 
     def _dates_in_text(self, boxes: Sequence[Box]) -> list[str]:
         """A time that is named as the date of publication, or the one date of the page's own."""
@@ -159,12 +166,14 @@ class Declared:
                 each = each.get("name") or _first(node.get("name") for node in same)
             if isinstance(each, str) and len(each) < _LONGEST_VALUE and "://" not in each:
                 text = html.unescape(each.replace(CODE_EDGE, ""))
-                names.append("".join(filter(str.isprintable, " ".join(text.split()))))
+                text = " ".join(text.split())
+                names.append(text if text.isprintable() else "".join(filter(str.isprintable, text)))
         return ", ".join(dict.fromkeys(filter(None, names))) or None
 
 
-def parsed_json(text: str) -> Any:
+def parsed_json(script: bytes) -> Any:
     """The first JSON value in a script, or None."""
+    text = script.decode("utf-8", "replace")
     start = re.search(r"[{\[](?!CDATA)", text)
     try:
         return json.JSONDecoder(strict=False).raw_decode(text, start.start())[0] if start else None
@@ -246,4 +255,4 @@ def _without_end(title: str) -> str:
 
 def _plain(text: str) -> str:
     """Titles differ from headings in quotes, dashes and case."""
-    return "".join(filter(str.isalnum, text.casefold()))
+    return "".join(_WORD.findall(text.casefold()))

@@ -20,7 +20,7 @@ NUMBER_EDGE = "\x02\x05"  # a space between two digits
 COPY_EDGE = "\x02\x01"  # around text that screen readers may get a second time
 CONTROL_START, CONTROL_END = "\x02\x06", "\x02\x07"  # around a button's caption
 
-_TIGHT_SEAM = re.compile(r"\x1f(?<=[^\s\0]\x1f)[\x1d-\x1f]*(?=[\w©«„“(])")
+_TIGHT_SEAM = re.compile(r"\x1f(?<=[^\s\0(]\x1f)[\x1d-\x1f]*(?=[\w©«„“(])")
 _RARE_MARKS = re.compile(r"\x02[\x01-\x07\x1d-\x1f]*")
 _CONTROL = re.compile(r"\x02\x06([^\x02]*)\x02\x07")
 _COPY = re.compile(r"\x02\x01([^\x02]*)\x02\x01")

@@ -13,29 +13,66 @@ Closer = Callable[[], object] | None
 
 # As in a browser, one of these ends an svg, a formula or a list of options that was left open.
 _BREAKING_OUT = elements.HEADINGS | elements.words("p div ul ol li table blockquote pre center br")
-_LEFT_OPEN = ("svg", "math", "select", "option", "datalist")
-_HOLDING_HTML = elements.words("foreignobject desc mtext annotation-xml")
+_LEFT_OPEN = ("svg", "select", "option", "datalist")
+_HOLDING_HTML = elements.words("foreignobject desc")
+_MOST_LEFT_OPEN = 50
+# An element with none of these and no telling class does just what its tag says.
+_TELLING = elements.words(
+    "style hidden aria-hidden itemprop role data-cfemail aria-controls onclick"
+)
 _LONGEST_PROPERTY = 30  # parts
 
 
 class SilentReader(BlockCutter):
     """The part of BlockReader that passes over elements."""
 
+    __slots__ = (
+        *("declared", "sheet", "scripts", "missed_a_style", "just_passed", "_has_all_styles"),
+        *("_box_looks", "_inline_looks", "_seen_classes", "_telling", "_closers"),
+        *("_passed_tags", "_silent_depth", "_silent_from", "_math", "_take"),
+    )
+
     def __init__(self, sheet: StyleSheet | None) -> None:
         super().__init__()
         self.declared = Declared()
         self.sheet = sheet or StyleSheet()
-        self.scripts: list[str] = []  # those that may hold the page's article as JSON
-        self.class_looks: dict[str, int] = {}  # by class attribute
+        self.scripts: list[bytes] = []  # those that may hold the page's article as JSON
         self.missed_a_style = False  # a style element hides something that came before it
-        self._seen_classes: set[str] = set()
-        self.open_tags: list[str] = []
-        self._closers: list[Closer] = []
+        self.just_passed = ""  # the tag of the element that began to be passed over last
         self._has_all_styles = sheet is not None
-        # While an element is passed over: what takes its start tags, its depth and its first part.
-        self._inner: Callable[[str, Attributes], Closer] | None = None
+        # By class attribute: whether it changes the text of a box, and of an inline element.
+        self._box_looks: dict[str, int] = {}
+        self._inline_looks: dict[str, int] = {}
+        self._seen_classes: set[str] = set()
+        self._telling = _TELLING | {"id"} if self.sheet.ids else _TELLING
+        self._closers: list[Closer] = []  # for each open element
+        # While an element is passed over: the open tags from it on, its depth and its first part.
+        self._passed_tags: list[str] = []
         self._silent_depth = self._silent_from = 0
         self._math: formulas.MathReader | None = None
+        self._take: Callable[[bytes], object] | None = None  # wants the passed element's text
+
+    def is_passing(self, tag: str) -> bool:
+        """Whether such an element has just begun, and all that it holds may be skipped."""
+        return self.just_passed == tag and self._passed_tags == [tag]
+
+    def take_skipped(self, content: bytes) -> None:
+        if self._take:
+            self._take(content)
+            self._take = None
+
+    def left_open_in(self, tag: str) -> list[str]:
+        """The elements inside the innermost such one that would keep its end tag from working."""
+        inside = self._passed_tags[:-_MOST_LEFT_OPEN:-1]
+        index = self._box
+        while not self._passed_tags and index and len(inside) < _MOST_LEFT_OPEN:
+            box = self._boxes[index]
+            inside.append(box.tag)
+            if box.tag == tag:
+                break
+            index = box.parent
+        is_open = tag in inside and inside[0] not in elements.RAW_TAGS
+        return inside[: inside.index(tag)] if is_open else []
 
     def _open(self, tag: str, attributes: Attributes) -> Closer:
         raise NotImplementedError
@@ -43,13 +80,17 @@ class SilentReader(BlockCutter):
     def _open_silent(self, tag: str, attributes: Attributes) -> Closer:
         if tag == "iframe":
             self.links.note(tag, attributes)
-        self._inner = self._pass_over
+        self._passed_tags.append(tag)
+        self.just_passed = tag
         self._silent_depth, self._silent_from = len(self._closers), len(self._parts)
         return self._close_silent
 
     def _close_silent(self) -> None:
+        text = "".join(self._parts[self._silent_from :]) if self._take else ""
         del self._parts[self._silent_from :]
-        self._inner = None
+        self._passed_tags.clear()
+        if self._take:
+            self.take_skipped(text.encode())
 
     def _pass_over(self, tag: str, attributes: Attributes) -> Closer:
         if tag in _BREAKING_OUT and self._was_left_open():
@@ -63,52 +104,52 @@ class SilentReader(BlockCutter):
             return self._math.end
         if tag == "a" or tag in elements.LINK_TAGS:
             self.links.note(tag, attributes)
-        return None
+        self._passed_tags.append(tag)
+        return self._passed_tags.pop
 
     def _was_left_open(self) -> bool:
-        inside = self.open_tags[self._silent_depth : self._silent_depth + 100]
+        if self._math:
+            return not self._math.holds_html()
+        inside = self._passed_tags[:100]
         return inside[0] in _LEFT_OPEN and _HOLDING_HTML.isdisjoint(inside)
 
-    def _open_kept_aside(self, take: Callable[[str], object]) -> Closer:
-        """Passes over an element that holds no others, and hands its text to `take`."""
-        start = len(self._parts)
-
-        def close() -> None:
-            text = "".join(self._parts[start:])
-            del self._parts[start:]
-            take(text)
-
-        return close
-
     def _open_title(self, tag: str, attributes: Attributes) -> Closer:
-        return self._open_kept_aside(self._take_title)
+        self._take = self._take_title
+        return self._open_silent(tag, attributes)
 
-    def _take_title(self, text: str) -> None:
-        self.layout.title = self.layout.title or " ".join(text[:2000].split())
+    def _take_title(self, text: bytes) -> None:
+        title = " ".join(text[:2000].decode("utf-8", "ignore").split())
+        self.layout.title = self.layout.title or title
 
     def _open_style(self, tag: str, attributes: Attributes) -> Closer:
         is_for_screens = attributes.get("media", "all").strip().lower() in ("all", "screen", "")
-        if self._has_all_styles or not is_for_screens or self.is_within(FALLBACK):
-            return self._open_silent(tag, attributes)
-        return self._open_kept_aside(self._take_style)
+        if is_for_screens and not self._has_all_styles and not self.is_within(FALLBACK):
+            self._take = self._take_style
+        return self._open_silent(tag, attributes)
 
-    def _take_style(self, css: str) -> None:
+    def _take_style(self, css: bytes) -> None:
         known = len(self.sheet.classes)
-        if hiding := self.sheet.add(css):
-            self._seen_classes.update(" ".join(self.class_looks).split())
-            self.missed_a_style |= not self._seen_classes.isdisjoint(hiding)
+        hiding = self.sheet.add(css)
         if hiding or len(self.sheet.classes) > known:
-            self.class_looks.clear()
+            self._seen_classes.update(" ".join([*self._box_looks, *self._inline_looks]).split())
+            self.missed_a_style |= not self._seen_classes.isdisjoint(hiding)
+            self._box_looks.clear()
+            self._inline_looks.clear()
+        if self.sheet.ids:
+            self._telling = _TELLING | {"id"}
 
     def _open_script(self, tag: str, attributes: Attributes) -> Closer:
-        kind = attributes.get("type", "").lower()
+        kind = attributes.get("type", "").lower() if attributes else ""
         if "ld+json" in kind:
-            return self._open_kept_aside(self.declared.linked_data.append)
-        if kind.startswith("math/tex"):
-            return self._open_kept_aside(lambda source: self.data(formulas.tex(source)))
-        if "src" in attributes:
-            return self._open_silent(tag, attributes)
-        return self._open_kept_aside(self.scripts.append)
+            self._take = self.declared.linked_data.append
+        elif kind.startswith("math/tex"):
+            return partial(self._close_tex, len(self._parts))
+        elif "src" not in attributes:
+            self._take = self.scripts.append
+        return self._open_silent(tag, attributes)
+
+    def _close_tex(self, start: int) -> None:
+        self._parts[start:] = [formulas.tex("".join(self._parts[start:]))]
 
     def _open_template(self, tag: str, attributes: Attributes) -> Closer:
         is_shown = "shadowrootmode" in attributes or "shadowroot" in attributes
@@ -124,7 +165,8 @@ class SilentReader(BlockCutter):
         math.end()
         if is_block:
             self._parts[-1] = f" {self._parts[-1]} "
-        self._inner = self._math = None
+        self._math = None
+        self._passed_tags.clear()
 
     def _note_link(self, tag: str, attributes: Attributes) -> None:
         self.links.note(tag, attributes)

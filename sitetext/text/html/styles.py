@@ -18,8 +18,8 @@ _NAME = re.compile(r"[.#]?[\w-]+")
 _SHOWN_AGAIN = re.compile(r"visibility\s?:\s?visible")
 _MOST_RULES_FOR_A_NAME = 20
 _MOST_ANCESTORS = 30
-_MOST_CSS = 1_000_000  # characters of one style element
-_MOST_NAMES_KEPT = 8000
+_MOST_CSS = 1_000_000  # bytes of one style element
+_MOST_SHEETS_KEPT = 200
 _SHOWS = -1  # in place of a look
 _UNSEEN = looks.HIDES | looks.OFF_PAGE
 # A sheet's margins and inline blocks are too often undone by rules that are not followed.
@@ -44,10 +44,12 @@ class _Parsed(NamedTuple):
     rules: _Rules
     ids: frozenset[str]
     classes: frozenset[str]
+    box_classes: frozenset[str]
     hiding: frozenset[str]
 
 
-_parsed: dict[tuple[int, int], _Parsed] = {}  # the pages of a site share their style elements
+# The pages of a site share their style elements. By length: comparing is faster than hashing.
+_parsed: dict[int, tuple[bytes, _Parsed]] = {}
 
 
 class StyleSheet:
@@ -57,15 +59,18 @@ class StyleSheet:
         self._rules: _Rules = {}
         self.ids: set[str] = set()  # this and the next: all that a rule may change
         self.classes: set[str] = set()
+        self.box_classes: set[str] = set()  # those of them that matter on a block element too
 
-    def add(self, css: str) -> frozenset[str]:
+    def add(self, css: bytes) -> frozenset[str]:
         """Takes one style element. Returns the classes that it hides for good."""
-        key = hash(css), len(css)
-        if (sheet := _parsed.get(key)) is None:
-            sheet = _summed_up(_parse(css[:_MOST_CSS]))
-            if sum(len(kept.rules) + 100 for kept in list(_parsed.values())) > _MOST_NAMES_KEPT:
+        known, sheet = _parsed.get(len(css), (None, None))
+        if sheet is None or known != css:
+            sheet = _summed_up(_parse(css[:_MOST_CSS].decode("utf-8", "ignore")))
+            if len(_parsed) > _MOST_SHEETS_KEPT or sum(list(_parsed)) > _MOST_CSS:
                 _parsed.clear()
-            _parsed[key] = sheet
+            _parsed[len(css)] = css, sheet
+        if not sheet.rules:
+            return sheet.hiding
         both = self._rules.keys() & sheet.rules.keys()
         joined = {
             name: (self._rules[name] + sheet.rules[name])[-_MOST_RULES_FOR_A_NAME:] for name in both
@@ -74,6 +79,7 @@ class StyleSheet:
         self._rules |= joined
         self.ids |= sheet.ids
         self.classes |= sheet.classes
+        self.box_classes |= sheet.box_classes
         return sheet.hiding
 
     def look(self, element: Box, boxes: Sequence[Box]) -> int:
@@ -112,8 +118,15 @@ def _summed_up(rules: _Rules) -> _Parsed:
     changed = [name for name in found if found[name] != {_SHOWS}]
     classes = [name for name in changed if name[0] == "."]
     hiding = [name for name in classes if all(look > 0 and look & _UNSEEN for look in found[name])]
+    boxes = [
+        name
+        for name in classes
+        if any(look > 0 and look & looks.CHANGES_BOX for look in found[name])
+    ]
     ids = [name for name in changed if name[0] == "#"]
-    return _Parsed(rules, *(frozenset(n[1:] for n in names) for names in (ids, classes, hiding)))
+    return _Parsed(
+        rules, *(frozenset(n[1:] for n in names) for names in (ids, classes, boxes, hiding))
+    )
 
 
 def _parse(css: str) -> _Rules:
@@ -130,7 +143,7 @@ def _parse(css: str) -> _Rules:
             names = _NAME.findall(last)
             keys = [name for name in names if name[0] in ".#"]
             is_plain = not is_conditional and _PLAIN_SELECTOR.fullmatch(selector)
-            if keys and is_plain and look & _FOLLOWED:
+            if keys and is_plain and look & (looks.CHANGES_BOX if around else _FOLLOWED):
                 ancestors = tuple(frozenset(_NAME.findall(each)) for each in reversed(around))
                 _add(rules, keys[0], _Rule(frozenset(names), ancestors, look & _FOLLOWED))
             if keys and shows and (around or len(keys) > 1 or not is_plain):

@@ -6,12 +6,15 @@ from functools import cache
 
 from sitetext.text.html.blocks import CODE_EDGE, collapse, composed
 
+_CONTROLS = bytes(n for n in (*range(32), 127) if chr(n) not in "\n" + CODE_EDGE)
+_CONTROLS_OUT = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
 _ASCII_FOR = {
     **dict.fromkeys("«»“”„‟″〝〞⹂", '"'),
     **dict.fromkeys("‘’‚‛‹›′", "'"),
     **dict.fromkeys("‐‑‒–—―−⸺⸻﹘", "-"),
     "…": "...",
 }
+_TYPOGRAPHIC = re.compile(f"[{''.join(_ASCII_FOR)}]")
 # French sets its quotes off with spaces, which look stray beside straight quotes.
 _SPACED_QUOTES = re.compile("« ([^«»\n]*) »")
 
@@ -24,11 +27,20 @@ def combining_marks() -> str:
 
 def visible(text: str) -> str:
     """The text without invisible characters, in NFC. Code edges stay."""
-    if "\ufffd" in text or not (
-        text.isprintable() or text.replace("\n", " ").replace(CODE_EDGE, " ").isprintable()
-    ):
-        text = collapse(_invisible().sub("", text))
-    return text if text.isascii() else composed(text)
+    if text.isascii():
+        ascii_bytes = text.encode()
+        return (
+            text
+            if ascii_bytes.translate(_CONTROLS_OUT) == ascii_bytes
+            else _without_invisible(text)
+        )
+    if "\ufffd" in text or not text.replace("\n", " ").replace(CODE_EDGE, " ").isprintable():
+        text = _without_invisible(text)
+    return composed(text)
+
+
+def _without_invisible(text: str) -> str:
+    return collapse(_invisible().sub("", text))
 
 
 def ascii_punctuation(text: str) -> str:
@@ -36,10 +48,7 @@ def ascii_punctuation(text: str) -> str:
         return text
     if "« " in text:
         text = _SPACED_QUOTES.sub(r'"\1"', text)
-    for sign, plain in _ASCII_FOR.items():  # faster than a pattern or translate()
-        if sign in text:
-            text = text.replace(sign, plain)
-    return text
+    return _TYPOGRAPHIC.sub(lambda found: _ASCII_FOR[found[0]], text)
 
 
 @cache

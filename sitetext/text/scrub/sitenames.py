@@ -47,7 +47,7 @@ class SiteNames:
         self._whole_sentences = whole_sentences
 
     def remove(self, text: str) -> str:
-        if not self._may_have_one(text):
+        if not (_HINT.search(text) or "://" in text) or not self._may_have_one(text):
             return text
         pieces = text.split(CODE_EDGE)
         marked = "".join([self._mark(piece, n % 2 == 1) for n, piece in enumerate(pieces)])
@@ -73,7 +73,7 @@ class SiteNames:
         # Word by word, because the pattern is slow to find that nothing starts at a letter.
         parts = piece.split(" ")
         for n, word in enumerate(parts):
-            if ("." in word or "://" in word) and self._may_have_one(word):
+            if ("." in word[:-1] or "://" in word) and self._may_have_one(word):
                 has_cjk = not word.isascii() and max(word) >= "\u2e80"
                 parts[n] = (
                     re.sub(_NOT_CJK, lambda run: mark(run[0]), word) if has_cjk else mark(word)

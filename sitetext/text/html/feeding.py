@@ -1,0 +1,68 @@
+"""Hands a page's bytes to the parser: mends what libxml2 misreads, and skips what is not text."""
+
+import re
+
+from sitetext.base.markup import Feeder
+from sitetext.text.html.reader import BlockReader
+from sitetext.text.html.seams import SOFT_BREAK
+
+_SOFT_BREAK = SOFT_BREAK.encode()
+# libxml2 sends no event for a stray </p> or </br>, and passes over the other end tags here while
+# a div or a cell inside them is open. A browser does neither.
+_STOP = re.compile(
+    rb"<(?:(script|style|svg)(?=[\s>])[^<>]{0,2000}>"
+    rb"|/(P|(?i:br|noscript|button|dialog|template|svg|select|object|video|label))\s{0,9}>)"
+)
+_ENDS = {
+    b"script": re.compile(rb"</(?i:script)[\s/>]"),
+    b"style": re.compile(rb"</(?i:style)[\s/>]"),
+    # Or else a sign that the picture has a link, holds another, or was left open.
+    b"svg": re.compile(rb"<(?:/svg|(?i:a|svg|p|div|h\d|ul|ol|li|table|br|script|style))[\s>/]"),
+}
+_LEAST_SKIPPED = 300  # bytes; the parser is faster through fewer
+
+
+def feed(markup: bytes, reader: BlockReader, target: object) -> None:
+    """`target` passes the events on to the reader. If it is another, it counts all elements."""
+    feeder = Feeder(target, reader.checked_depth)
+    done = position = searched = 0
+
+    def feed_up_to(end: int) -> None:
+        nonlocal done
+        feeder.feed(markup[done:end].replace(b"</p>", b"</p>" + _SOFT_BREAK))
+        done = end
+
+    while found := _STOP.search(markup, position):
+        position = found.end()
+        if closed := found[2]:
+            tag = closed.decode().lower()
+            if tag in ("p", "br"):
+                feed_up_to(position)
+                feeder.feed(_SOFT_BREAK)
+            else:
+                feed_up_to(found.start())
+                feeder.feed("".join([f"</{name}>" for name in reader.left_open_in(tag)]).encode())
+        elif position > searched and (found[1] != b"svg" or target is reader):
+            searched, is_plain = _end_of(found[1], markup, position)
+            if is_plain and searched - position > _LEAST_SKIPPED:
+                feed_up_to(found.start())
+                reader.just_passed = ""
+                feed_up_to(position)
+                if reader.is_passing(found[1].decode()):  # not in a comment or an attribute
+                    reader.take_skipped(markup[position:searched])
+                    done = position = searched
+    feed_up_to(len(markup))
+    feeder.close()
+    reader.finish()
+
+
+def _end_of(tag: bytes, markup: bytes, start: int) -> tuple[int, bool]:
+    """How far the element's content was searched, and whether it surely ends there."""
+    found = _ENDS[tag].search(markup, start)
+    if not found:
+        return len(markup), False
+    end = found.start()
+    if tag == b"svg":
+        return end, found[0] == b"</svg>"
+    # After "<!--<script", the first end tag of a script does not count.
+    return end, markup.find(b"<!--", start, end) < 0 or tag == b"style"
