@@ -12,6 +12,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING
 
 from sitetext.base.budget import PageRefused, cpu_limit
@@ -20,6 +21,7 @@ from sitetext.settings.declared import Cleaning
 from sitetext.text.html.blocks import KEPT, without_code_edges
 from sitetext.text.page import BlockDecision, Candidate, ParsedPage
 from sitetext.text.scrub.characters import ascii_punctuation, visible
+from sitetext.text.scrub.leaks import without_leaks
 
 if TYPE_CHECKING:
     from sitetext.text.candidates import Paragraph
@@ -102,7 +104,7 @@ def _candidates(page: ReadPage, rules: Cleaning, names: SiteNames | None) -> Ite
     from sitetext.text.candidates import Places
     from sitetext.text.content.reasons import NOT_MAIN_CONTENT
 
-    boxes, place_of = page.layout.boxes, Places(page.layout.boxes).of
+    boxes, place_of, resolve = page.layout.boxes, Places(page.layout.boxes).of, cache(page.resolve)
     for paragraph in _paragraphs(page, rules):
         raw, block, dropped_by, chance, linked, source, label = paragraph
         if dropped_by and not (dropped_by == NOT_MAIN_CONTENT and paragraph.is_prose):
@@ -112,13 +114,13 @@ def _candidates(page: ReadPage, rules: Cleaning, names: SiteNames | None) -> Ite
             yield Candidate(
                 text,
                 not dropped_by,
-                round(chance, 3),
+                int(chance * 1000 + 0.5) / 1000,
                 place_of(block.box),
                 box.tag,
-                round(linked / len(raw), 2) if linked else 0,
-                (source and page.resolve(source)) or "",
+                linked and 100 * linked // len(raw) / 100,
+                (source and resolve(source)) or "",
                 label,
-                bool(rules.keep and box.state & KEPT),
+                bool(box.state & KEPT and rules.keep),
             )
 
 
@@ -131,11 +133,7 @@ def _site_names(url: str, links: list[str], rules: Cleaning) -> SiteNames | None
 
 
 def _scrubbed(text: str, names: SiteNames | None) -> str:
-    if "<" in text or "&" in text or "[" in text or "{" in text or "cript" in text:
-        from sitetext.text.scrub.leaks import without_leaks
-
-        text = without_leaks(text)
-    text = visible(text)
+    text = visible(without_leaks(text))
     return without_code_edges(names.remove(text) if names else text)
 
 

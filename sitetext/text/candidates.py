@@ -6,14 +6,15 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from sitetext.text.html.blocks import Block, Box
+from sitetext.text.html.blocks import CODE_EDGE, Block, Box
 from sitetext.text.html.elements import HEADINGS
 
 _LEAST_PROSE = 30  # unlinked characters
 _BLOCKS_FROM_HEADLINE = 4  # a teaser's date, author and picture may stand between
 _LONGEST_LABEL = 200
 _LONGEST_PARAGRAPH = 100_000  # characters; a book may part all of its paragraphs with br
-_ARROWS = " .…»›→>)]"
+_ARROWS = " .…»›→>)]" + CODE_EDGE
+_new = tuple.__new__  # a third of the cost of a named tuple's own constructor
 _DIGITS = re.compile(r"\d+")
 
 
@@ -50,7 +51,7 @@ def paragraphs(judged: Iterable[tuple[Block, str, float]], boxes: list[Box]) -> 
             continue
         if last:
             yield last._replace(text="\n".join([last.text, *texts])) if texts else last
-        last = Paragraph(block.text, block, reason, chance, block.linked, source, label)
+        last = _new(Paragraph, (block.text, block, reason, chance, block.linked, source, label))
         if texts:
             texts, length = [], 0
     if last:

@@ -18,7 +18,7 @@ from sitetext.text.html.blocks import (
 from sitetext.text.html.elements import CELLS
 from sitetext.text.html.links import RawLinks
 from sitetext.text.html.preformatted import is_named_code, unwrapped
-from sitetext.text.html.seams import BREAK, SOFT_BREAK, without_marks
+from sitetext.text.html.seams import BREAK, RARE, SOFT_BREAK, STYLE_EDGE, without_marks
 
 Attributes = Mapping[str, str]
 
@@ -145,7 +145,9 @@ class BlockCutter:
             state = self._boxes[self._box].state
             if state & PREFORMATTED or len(text) > _LONGEST_BLOCK:
                 self._add_pieces(raw, state)
-            elif (text.isprintable() and "  " not in text) or (text := _lines_of(text, state)):
+            elif ("\n" not in text and text.isprintable() and "  " not in text) or (
+                text := _lines_of(text, state)
+            ):
                 block = Block(text, self._box, 0, self._continues, _NO_LINK, self._after_image)
                 self._blocks.append(block)
                 if linked := self._linked:
@@ -233,7 +235,7 @@ def pieces_of(text: str) -> Iterator[str]:
 
 def _lines_of(raw: str, state: int) -> str:
     """The text of a block, or "" if it has none."""
-    if seams.STYLE_EDGE in raw or seams.RARE in raw:
+    if STYLE_EDGE in raw or RARE in raw:
         raw = without_marks(raw)
     if BREAK in raw or SOFT_BREAK in raw or state & KEEPS_LINES:
         raw = raw if state & KEEPS_LINES else raw.replace("\n", " ")

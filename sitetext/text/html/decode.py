@@ -1,8 +1,8 @@
 """Bytes to text, and the signs that the result is not worth writing."""
 
-import re
-
 from w3lib.encoding import html_to_unicode
+
+from sitetext.text.patterns import pattern
 
 _BINARY_CONTROLS = bytes([*range(1, 9), *range(0x0E, 0x1B)])
 _BINARY_SAMPLE = 1024
@@ -11,17 +11,17 @@ _SAMPLE = 30_000  # characters
 _TOLERATED_COUNT = 5
 _TOLERATED_SHARE = 0.02
 
-_LOST_LETTER = re.compile(
+_LOST_LETTER = pattern(
     r"\ufffd(?:(?<=[^\W\d_]\ufffd)(?!(?:s|t|ll|re|ve|d|m)\b)|(?<=\s\ufffd)(?=[a-z]))(?=[^\W\d_])"
 )
 _ASCII = bytes(range(128))
 _CONVERTED_TWICE = ("Ã", "Ð", "Å", "Ä", "È", "Î±", "Р°", "Рѕ")
 # Each is what one family of alphabets looks like in the charset of another.
-_ALL_ACCENTED = re.compile("[À-ÖØ-öø-ÿ]{4,}")
-_SIGN_IN_WORD = re.compile(r"[¡-¬¯-³µ¶¸-¿](?:(?<=[^\W\d_].)|(?<=[º³¹¶]))(?=[a-zа-я])")
-_OUT_OF_PLACE = re.compile("[─-▓®¬¤¦§©∙√](?=[а-яА-Я])|[а-я][─-▓®¬¤¦А-ЯЀ-Џ]|[┴╥╧┼╔╦╬╘╠╨]{2}")
-_CYRILLIC_IN_LATIN = re.compile(r"[а-яё](?:(?<=[a-zA-Z]{2}.)|(?=[a-z]{2}))")
-_CASES_SWAPPED = re.compile(r"\b[а-я][А-Я]{2}")
+_ALL_ACCENTED = pattern("[À-ÖØ-öø-ÿ]{4,}")
+_SIGN_IN_WORD = pattern(r"[¡-¬¯-³µ¶¸-¿](?:(?<=[^\W\d_].)|(?<=[º³¹¶]))(?=[a-zа-я])")
+_OUT_OF_PLACE = pattern("[─-▓®¬¤¦§©∙√](?=[а-яА-Я])|[а-я][─-▓®¬¤¦А-ЯЀ-Џ]|[┴╥╧┼╔╦╬╘╠╨]{2}")
+_CYRILLIC_IN_LATIN = pattern(r"[а-яё](?:(?<=[a-zA-Z]{2}.)|(?=[a-z]{2}))")
+_CASES_SWAPPED = pattern(r"\b[а-я][А-Я]{2}")
 
 
 def decode(body: bytes, content_type: str, url: str, encoding: str | None) -> tuple[str, str]:
@@ -47,10 +47,11 @@ def is_garbled(text: str, encoding: str) -> bool:
     sample = text[start : start + _SAMPLE]
     if not encoding.startswith("utf"):
         return _is_utf8_misread(sample, encoding, 1) or _is_another_alphabet(sample)
-    if any(sign in sample for sign in _CONVERTED_TWICE):  # the site itself has garbled it
+    signs = _past_ascii(sample)
+    if any(sign in signs for sign in _CONVERTED_TWICE):  # the site itself has garbled it
         least = 2 + len(sample) // 500
         return any(_is_utf8_misread(sample, name, least) for name in ("cp1252", "cp1251"))
-    return "î" in sample and "à" in sample and _is_all_accented(sample)
+    return "î" in signs and "à" in signs and _is_all_accented(sample)
 
 
 def _has_lost_letters(text: str) -> bool:

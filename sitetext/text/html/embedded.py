@@ -8,23 +8,24 @@ from typing import Any
 from sitetext.text.html.blocks import UNSEEN, Layout
 from sitetext.text.html.elements import words
 from sitetext.text.html.metadata import parsed_json
+from sitetext.text.patterns import pattern
 
 _MOST_SHOWN = 600  # characters of prose; a page with more shows its article
 _LEAST_ARTICLE = 200
 _LEAST_PROSE = 60
 _MOST_JSON = 2_000_000  # bytes; parsed, they take up to thirty times as many
 _FRAME_TAGS = ("nav", "footer", "aside", "header", "form")
-_FRAME_NAME = re.compile(r"cookie|consent|footer", re.IGNORECASE)
-_STATE = re.compile(rb"\s*(?:[{\[]|(?:window\.|self\.|var )[\w.]{1,40} ?= ?\{)")
-_BODY_KEY = re.compile(r"body|content|text|html|paragraphs|blocks|rendered", re.IGNORECASE)
-_OTHERS_KEY = re.compile(
+_FRAME_NAME = pattern(r"cookie|consent|footer", re.IGNORECASE)
+_STATE = pattern(rb"\s*(?:[{\[]|(?:window\.|self\.|var )[\w.]{1,40} ?= ?\{)")
+_BODY_KEY = pattern(r"body|content|text|html|paragraphs|blocks|rendered", re.IGNORECASE)
+_OTHERS_KEY = pattern(
     r"related|comment|recommend|teaser|consent|cookie|privacy|legal|footer|menu|i18n|messages"
     r"|translation|locale|config|setting|popular|latest|similar|excerpt|newsletter|paywall",
     re.IGNORECASE,
 )
 _TEXT_KEYS = ("text", "value", "html", "content", "children", "data", "model", "blocks")
 _INLINE_TYPES = words("text span link hyperlink a strong em b i")
-_HAS_TAGS = re.compile(r"</[a-z]{1,10}\d?>|<br\b")
+_HAS_TAGS = pattern(r"</[a-z]{1,10}\d?>|<br\b")
 _MOST_DEPTH = 30
 
 

@@ -5,6 +5,7 @@ import re
 from sitetext.base.markup import Feeder
 from sitetext.text.html.reader import BlockReader
 from sitetext.text.html.seams import SOFT_BREAK
+from sitetext.text.patterns import pattern
 
 _SOFT_BREAK = SOFT_BREAK.encode()
 # libxml2 sends no event for a stray </p> or </br>, and passes over the other end tags here while
@@ -14,10 +15,10 @@ _STOP = re.compile(
     rb"|/(P|(?i:br|noscript|button|dialog|template|svg|select|object|video|label))\s{0,9}>)"
 )
 _ENDS = {
-    b"script": re.compile(rb"</(?i:script)[\s/>]"),
-    b"style": re.compile(rb"</(?i:style)[\s/>]"),
+    b"script": pattern(rb"</(?i:script)[\s/>]"),
+    b"style": pattern(rb"</(?i:style)[\s/>]"),
     # Or else a sign that the picture has a link, holds another, or was left open.
-    b"svg": re.compile(rb"<(?:/svg|(?i:a|svg|p|div|h\d|ul|ol|li|table|br|script|style))[\s>/]"),
+    b"svg": pattern(rb"<(?:/svg|(?i:a|svg|p|div|h\d|ul|ol|li|table|br|script|style))[\s>/]"),
 }
 _LEAST_SKIPPED = 300  # bytes; the parser is faster through fewer
 

@@ -5,28 +5,29 @@ from collections.abc import Mapping, Sequence
 
 from sitetext.text.html import looks
 from sitetext.text.html.blocks import HIDDEN, Block, Box
+from sitetext.text.patterns import pattern
 
 _POINTERS = ("aria-controls", "data-target", "data-bs-target")
 _FOLDED_ROLES = ("tabpanel", "region")
 _POPUP_ROLES = ("dialog", "alertdialog", "menu", "listbox", "tooltip", "navigation", "alert")
-_STREAMED_ID = re.compile(r"S:[\da-f]+")  # React sends a page's parts hidden, then moves them in
-_QUOTED_NAME = re.compile(r"""['"]#?([\w-]{1,80})['"]""")
+_STREAMED_ID = pattern(r"S:[\da-f]+")  # React sends a page's parts hidden, then moves them in
+_QUOTED_NAME = pattern(r"""['"]#?([\w-]{1,80})['"]""")
 _LEAST_PROSE = 60
-_MORE_OR_LESS = re.compile(
+_MORE_OR_LESS = pattern(
     r"\b(?:more|less|all|mehr|weniger|plus|más|mult|puțin|ещ[её]|далее|полностью)\b|вернуть|подробн",
     re.IGNORECASE,
 )
-_AGREEING = re.compile(
+_AGREEING = pattern(
     r"accept|allow|agree|load|show|enable|akzept|laden|anzeig|zustimm|einverst|erlaub|aktivier"
     r"|autoris|permit|afi[șş]|приня|разреш|показ|соглас|загруз",
     re.IGNORECASE,
 )
-_OF_CONSENT = re.compile(
+_OF_CONSENT = pattern(
     r"cookie|consent|privacy|personal data|daten|einwillig|zustimm|consim[țţ]|confiden|согласи"
     r"|персональн|конфиденц",
     re.IGNORECASE,
 )
-_OF_EMBEDS = re.compile(
+_OF_EMBEDS = pattern(
     r"youtube|vimeo|twitter|instagram|facebook|tiktok|spotify|google|third.party|extern|embed"
     r"|drittanbieter|video|видео|сторонн|внешн",
     re.IGNORECASE,

@@ -4,17 +4,18 @@ import re
 from collections.abc import Mapping
 
 from sitetext.text.html import seams
+from sitetext.text.patterns import pattern
 
 _RAISED = str.maketrans("0123456789+-−–=()n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿ")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_EXPONENT = re.compile(r"[-−–+]?\d{1,9}[-−–+]?|[-−–+n]")
-_LINKED_MARK = re.compile(r"[\[(]?\d{1,4}[a-z]?[\])]?|\[[^\]]{1,30}\]|[*†‡]+|[a-z]|[ivx]{1,5}")
-_BRACKETED_MARK = re.compile(r"(?:\[[^\]]{1,30}\] ?){1,9}|\d{1,3}\)|\(\d{1,3}\)")
-_NUMBER_LIST = re.compile(r"\d{1,3}(?: ?[,–-] ?\d{1,3}){0,20}")
+_EXPONENT = pattern(r"[-−–+]?\d{1,9}[-−–+]?|[-−–+n]")
+_LINKED_MARK = pattern(r"[\[(]?\d{1,4}[a-z]?[\])]?|\[[^\]]{1,30}\]|[*†‡]+|[a-z]|[ivx]{1,5}")
+_BRACKETED_MARK = pattern(r"(?:\[[^\]]{1,30}\] ?){1,9}|\d{1,3}\)|\(\d{1,3}\)")
+_NUMBER_LIST = pattern(r"\d{1,3}(?: ?[,–-] ?\d{1,3}){0,20}")
 # What is raised by custom alone: 1st, 2ème, 3-й, Mme, nº.
-_ENDING = re.compile(r"-?[^\W\d_]{2,6}[.,:;]?|-?[eoaºª°\u0400-\u04ff]|[^\w\s]{1,3}")
-_UNIT = re.compile(r"(?:\d|\b\w\w?)\.$")
-_TEX_WRAPPER = re.compile(r"\{\\(?:display|text)style (.*)\}", re.DOTALL)
+_ENDING = pattern(r"-?[^\W\d_]{2,6}[.,:;]?|-?[eoaºª°\u0400-\u04ff]|[^\w\s]{1,3}")
+_UNIT = pattern(r"(?:\d|\b\w\w?)\.$")
+_TEX_WRAPPER = pattern(r"\{\\(?:display|text)style (.*)\}", re.DOTALL)
 _TOKENS = ("mi", "mn", "mo", "mtext", "ms")
 _UNWRITTEN = ("annotation", "annotation-xml", "mphantom")
 _SPACED_SIGNS = tuple("=<>≤≥≠≈")

@@ -10,11 +10,12 @@ from sitetext.text.html.cutter import Attributes
 from sitetext.text.html.seams import PART_END, PART_START
 from sitetext.text.html.silent import Closer, SilentReader
 from sitetext.text.html.styles import StyleSheet
+from sitetext.text.patterns import pattern
 
 CLOAKED_ADDRESS = "[email protected]"  # the scrubber takes it out, and closes the gap
 
-_HEX_PAIRS = re.compile(r"(?:[\da-fA-F]{2}){2,200}")
-_NOTE_TARGET = re.compile(r"#.{0,20}?(?:fn|foot|note|ftn|cite|ref|edn|snos)", re.IGNORECASE)
+_HEX_PAIRS = pattern(r"(?:[\da-fA-F]{2}){2,200}")
+_NOTE_TARGET = pattern(r"#.{0,20}?(?:fn|foot|note|ftn|cite|ref|edn|snos)", re.IGNORECASE)
 _SEAMS = PART_START + PART_END
 _MOST_RAISED_PARTS = 60  # an unclosed sup holds the rest of the page
 

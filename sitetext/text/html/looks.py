@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from sitetext.text.html.elements import words
+from sitetext.text.patterns import pattern
 
 # A look is a sum of these bits. Plain numbers: an enum is too slow for every element.
 HIDES = 1
@@ -68,7 +69,7 @@ _LONGEST_CLASSES = 1000
 _MOST_CLASSES_KEPT = 10_000
 _plain_classes: set[str] = set()  # that say nothing, as most do
 
-_DECLARATION = re.compile(
+_DECLARATION = pattern(
     r";\s{0,40}(display|visibility|white-space(?:-collapse)?|vertical-align|float|clip|overflow"
     r"|text-decoration(?:-line)?|margin-(?:left|right)|(?:width|height)(?=\s?:\s?[01](?:px)?\b)"
     r"|(?:left|top|right|text-indent|margin-top)(?=\s?:\s?-))\s{0,9}:([^;!]{0,60})"
@@ -76,10 +77,10 @@ _DECLARATION = re.compile(
 _DISPLAYS = {"none": HIDES, "inline": INLINE, "contents": 0}
 _LINE_KEEPING = ("pre", "pre-wrap", "pre-line", "break-spaces", "preserve", "preserve-breaks")
 _OFFSETS = words("left top right text-indent margin-left margin-top")
-_FAR_AWAY = re.compile(r"-(?:(?:999|[1-9]\d{3,9})(?:px|pt)|[1-9]\d{2,9}r?em)")
+_FAR_AWAY = pattern(r"-(?:(?:999|[1-9]\d{3,9})(?:px|pt)|[1-9]\d{2,9}r?em)")
 _NO_SIZE = ("0", "0px", "1px")
-_NO_AREA = re.compile(r"rect\((?:[01](?:px)?[ ,]{0,3}){4}\)")
-_SOME_SPACE = re.compile(r"[\d.]{0,5}[1-9]")
+_NO_AREA = pattern(r"rect\((?:[01](?:px)?[ ,]{0,3}){4}\)")
+_SOME_SPACE = pattern(r"[\d.]{0,5}[1-9]")
 
 
 def look_of_classes(classes: str) -> int:

@@ -11,6 +11,7 @@ from typing import Any
 from sitetext.text.html.blocks import CODE_EDGE, UNSEEN, Box, Layout
 from sitetext.text.html.elements import words
 from sitetext.text.page import Metadata
+from sitetext.text.patterns import pattern
 
 # For each fact, the meta tags that state it, the most trusted first.
 _META_NAMES = {
@@ -28,17 +29,17 @@ _ALL_META_NAMES = words(" ".join(_META_NAMES.values()))
 _PROPERTIES = words("datePublished author publisher headline inLanguage name")
 # Their dates and authors are not the page's.
 _OTHERS_PROPERTIES = words("comment review reviews suggestedAnswer acceptedAnswer itemListElement")
-_OTHERS_BOX = re.compile(r"comment|related|sidebar|widget|teaser|recommend", re.IGNORECASE)
-_WORK = re.compile(r"Article|Posting|Report|Recipe|Review|HowTo|Question|Book|Episode")
-_ISO_DATE = re.compile(r"(\d{4})[-/.]?(\d\d)[-/.]?(\d\d)(?!\d)|(\d{4})[-/](\d\d?)[-/](\d\d?)(?!\d)")
-_DOTTED_DATE = re.compile(r"(\d\d?)\.(\d\d?)\.(\d{4})(?!\d)")
+_OTHERS_BOX = pattern(r"comment|related|sidebar|widget|teaser|recommend", re.IGNORECASE)
+_WORK = pattern(r"Article|Posting|Report|Recipe|Review|HowTo|Question|Book|Episode")
+_ISO_DATE = pattern(r"(\d{4})[-/.]?(\d\d)[-/.]?(\d\d)(?!\d)|(\d{4})[-/](\d\d?)[-/](\d\d?)(?!\d)")
+_DOTTED_DATE = pattern(r"(\d\d?)\.(\d\d?)\.(\d{4})(?!\d)")
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
-_WORDED_DATE = re.compile(
+_WORDED_DATE = pattern(
     r"(?:[a-z]{3,9},? )?(?:(\d\d?) ([a-z]{3})[a-z.]{0,7}|([a-z]{3})[a-z.]{0,7} (\d\d?)),? (\d{4})"
 )
-_LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_][a-z\d]{2,8}){0,3}")
-_SEPARATOR = re.compile(r" (?:[-|–—·•»«/\\>~]|::|--|//|\|\|) |: ")
-_WORD = re.compile(r"\w+")
+_LANGUAGE = pattern(r"([a-z]{2,3})(?:[-_][a-z\d]{2,8}){0,3}")
+_SEPARATOR = pattern(r" (?:[-|–—·•»«/\\>~]|::|--|//|\|\|) |: ")
+_WORD = pattern(r"\w+")
 _LONGEST_VALUE = 300
 _MOST_JSON = 1_000_000  # characters
 

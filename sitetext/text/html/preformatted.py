@@ -6,18 +6,19 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 
 from sitetext.text.html.blocks import CODE_EDGE, PREFORMATTED, Block, Box, collapse
+from sitetext.text.patterns import pattern
 
-_EMPTY_LINE = re.compile(r"\n[^\S\n]*\n")
-_BULLET = re.compile(r"(?:[-*•–—]|\d{1,3}[.)]) ")
-_COMMAND = re.compile(r"[$#>]{1,3} |--?[a-z]")  # or an option in a list of them
-_PLAIN_WORD = re.compile(
+_EMPTY_LINE = pattern(r"\n[^\S\n]*\n")
+_BULLET = pattern(r"(?:[-*•–—]|\d{1,3}[.)]) ")
+_COMMAND = pattern(r"[$#>]{1,3} |--?[a-z]")  # or an option in a list of them
+_PLAIN_WORD = pattern(
     r"""[(«"“„'‘\[_*]{0,2}(?:[^\W\d_]{1,40}(?:[-'’.\u0301][^\W\d_]{1,40}){0,3}-?|\d[\d.,:%-]{0,12})"""
     r"""[)»"”“'’\]_*.,;:!?…]{0,4}|--?|[–—]"""
 )
-_CODE_SIGNS = re.compile(r"[={}|$\\<>#]|\w[(_]\w|\(\)")
-_SENTENCE_SIGN = re.compile(r"[^\W\d_][.,!?…](?:\s|$)|[^\0-\u02ff\W]")
-_KEYWORDS = re.compile(r"^(?:[A-Z]{2,} .*;$|SELECT |from \S+ import |import \S+$)", re.MULTILINE)
-_CODE_CLASS = re.compile(
+_CODE_SIGNS = pattern(r"[={}|$\\<>#]|\w[(_]\w|\(\)")
+_SENTENCE_SIGN = pattern(r"[^\W\d_][.,!?…](?:\s|$)|[^\0-\u02ff\W]")
+_KEYWORDS = pattern(r"^(?:[A-Z]{2,} .*;$|SELECT |from \S+ import |import \S+$)", re.MULTILINE)
+_CODE_CLASS = pattern(
     r"highlight(?!ed|s)|hljs|prettyprint|programlisting|brush:|language-|source-?code|blob-code|crayon"
     r"|codemirror|code-?block|(?:^| )(?:code|gist|screen|synopsis)(?: |$)",
     re.IGNORECASE,

@@ -6,6 +6,7 @@ The reader leaves a mark at each such place. When the block ends, both sides of 
 import re
 
 from sitetext.text.html.blocks import CODE_EDGE
+from sitetext.text.patterns import pattern
 
 BREAK = "\0"  # stands for <br>: the parser never hands NUL on
 # The common marks are white space to Python, so that strip() takes them off a block's ends.
@@ -21,13 +22,13 @@ COPY_EDGE = "\x02\x01"  # around text that screen readers may get a second time
 CONTROL_START, CONTROL_END = "\x02\x06", "\x02\x07"  # around a button's caption
 
 _TIGHT_SEAM = re.compile(r"\x1f(?<=[^\s\0(]\x1f)[\x1d-\x1f]*(?=[\w©«„“(])")
-_RARE_MARKS = re.compile(r"\x02[\x01-\x07\x1d-\x1f]*")
-_CONTROL = re.compile(r"\x02\x06([^\x02]*)\x02\x07")
-_COPY = re.compile(r"\x02\x01([^\x02]*)\x02\x01")
-_ANY_MARK = re.compile(r"[\x01-\x07\x1d-\x1f]")
-_LEFT_WORD = re.compile(r"\w*\W?")  # matched backwards
-_RIGHT_PIECE = re.compile(r"[^\x1f]{1,40}")
-_CALL = re.compile(r"\w+\(")
+_RARE_MARKS = pattern(r"\x02[\x01-\x07\x1d-\x1f]*")
+_CONTROL = pattern(r"\x02\x06([^\x02]*)\x02\x07")
+_COPY = pattern(r"\x02\x01([^\x02]*)\x02\x01")
+_ANY_MARK = pattern(r"[\x01-\x07\x1d-\x1f]")
+_LEFT_WORD = pattern(r"\w*\W?")  # matched backwards
+_RIGHT_PIECE = pattern(r"[^\x1f]{1,40}")
+_CALL = pattern(r"\w+\(")
 _PUNCTUATION = ".,;:!?…)]»”"
 _OPENING = "([«„“\"'/-"
 _NEAR = 40  # characters on each side that are looked at

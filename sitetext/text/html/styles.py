@@ -6,16 +6,18 @@ other rule may show, on some screen or after a click, is never taken for hidden.
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from sitetext.text.html import looks
 from sitetext.text.html.blocks import Box
+from sitetext.text.patterns import pattern
 
-_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
-_TELLING = re.compile(r"display|visibility|white-space|:\s?-\d\d\d|clip:|line-through|super")
-_PLAIN_SELECTOR = re.compile(r"[\w\s.#>-]{1,200}")
-_NAME = re.compile(r"[.#]?[\w-]+")
-_SHOWN_AGAIN = re.compile(r"visibility\s?:\s?visible")
+_COMMENT = pattern(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
+_TELLING = pattern(r"display|visibility|white-space|:\s?-\d\d\d|clip:|line-through|super")
+_PLAIN_SELECTOR = pattern(r"[\w\s.#>-]{1,200}")
+_NAME = pattern(r"[.#]?[\w-]+")
+_SHOWN_AGAIN = pattern(r"visibility\s?:\s?visible")
 _MOST_RULES_FOR_A_NAME = 20
 _MOST_ANCESTORS = 30
 _MOST_CSS = 1_000_000  # bytes of one style element
@@ -84,10 +86,10 @@ class StyleSheet:
 
     def look(self, element: Box, boxes: Sequence[Box]) -> int:
         """`element` need not be among `boxes`, which hold its ancestors."""
-        names = _names_of(element)
+        names = _names_of(element.tag, element.id[:100], element.classes[:1000])
         look = 0
         may_show = False
-        for name in sorted(names.intersection(self._rules)):
+        for name in sorted(self._rules.keys() & names):
             for rule in self._rules[name]:
                 if rule.look == _SHOWS:
                     may_show = True
@@ -99,8 +101,9 @@ class StyleSheet:
         return look & ~_UNSEEN if may_show else look
 
 
-def _names_of(box: Box) -> set[str]:
-    return {box.tag, "#" + box.id, *["." + name for name in box.classes[:1000].split()]}
+@lru_cache(maxsize=1024)
+def _names_of(tag: str, identifier: str, classes: str) -> frozenset[str]:
+    return frozenset([tag, "#" + identifier, *["." + name for name in classes.split()]])
 
 
 def _has_ancestors(box: Box, wanted: Sequence[frozenset[str]], boxes: Sequence[Box]) -> bool:
@@ -109,7 +112,7 @@ def _has_ancestors(box: Box, wanted: Sequence[frozenset[str]], boxes: Sequence[B
         if found == len(wanted) or not box.parent:
             break
         box = boxes[box.parent]
-        found += wanted[found] <= _names_of(box)
+        found += wanted[found] <= _names_of(box.tag, box.id[:100], box.classes[:1000])
     return found == len(wanted)
 
 
@@ -161,7 +164,7 @@ def _add(rules: _Rules, name: str, rule: _Rule) -> None:
 def _telling_rules(css: str) -> Iterator[tuple[str, str, bool]]:
     """The selectors and body of each rule that may matter, and whether a condition is on it."""
     around: list[str] = []
-    for piece in _COMMENT.sub("", css).split("}"):
+    for piece in (_COMMENT.sub("", css) if "/*" in css else css).split("}"):
         head, brace, body = piece.rpartition("{")
         if not brace:
             del around[-1:]

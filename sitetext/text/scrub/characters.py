@@ -5,7 +5,14 @@ import unicodedata
 from functools import cache
 
 from sitetext.text.html.blocks import CODE_EDGE, collapse, composed
+from sitetext.text.patterns import pattern
 
+# Controls, soft hyphens, zero-width spaces, direction marks, icon fonts' private characters and
+# stray replacement marks. ZWJ and ZWNJ (200C, 200D) are spelling, and stay.
+_INVISIBLE = pattern(
+    "[\x00-\x08\x0f-\x1b\x7f-\x84\x86-\x9f\xad\u034f\u061c\u180e\u200b\u200e\u200f\u202a-\u202e"
+    "\u2060-\u206f\ud800-\uf8ff\ufeff\ufff9-\uffff]"
+)
 _CONTROLS = bytes(n for n in (*range(32), 127) if chr(n) not in "\n" + CODE_EDGE)
 _CONTROLS_OUT = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
 _ASCII_FOR = {
@@ -16,7 +23,7 @@ _ASCII_FOR = {
 }
 _TYPOGRAPHIC = re.compile(f"[{''.join(_ASCII_FOR)}]")
 # French sets its quotes off with spaces, which look stray beside straight quotes.
-_SPACED_QUOTES = re.compile("« ([^«»\n]*) »")
+_SPACED_QUOTES = pattern("« ([^«»\n]*) »")
 
 
 @cache
@@ -40,7 +47,7 @@ def visible(text: str) -> str:
 
 
 def _without_invisible(text: str) -> str:
-    return collapse(_invisible().sub("", text))
+    return collapse(_INVISIBLE.sub("", text))
 
 
 def ascii_punctuation(text: str) -> str:
@@ -49,14 +56,3 @@ def ascii_punctuation(text: str) -> str:
     if "« " in text:
         text = _SPACED_QUOTES.sub(r'"\1"', text)
     return _TYPOGRAPHIC.sub(lambda found: _ASCII_FOR[found[0]], text)
-
-
-@cache
-def _invisible() -> re.Pattern[str]:
-    """Controls, soft hyphens, zero-width spaces, direction marks, icon fonts' private characters
-    and stray replacement marks. ZWJ and ZWNJ (200C, 200D) are spelling, and stay.
-    """
-    return re.compile(
-        "[\x00-\x08\x0f-\x1b\x7f-\x84\x86-\x9f\xad\u034f\u061c\u180e\u200b\u200e\u200f"
-        "\u202a-\u202e\u2060-\u206f\ud800-\uf8ff\ufeff\ufff9-\uffff]"
-    )

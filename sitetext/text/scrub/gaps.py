@@ -4,6 +4,7 @@ import re
 
 from sitetext.text.html.blocks import collapse
 from sitetext.text.html.elements import words
+from sitetext.text.patterns import pattern
 from sitetext.text.scrub.sentences import ends_with_abbreviation, sentences
 
 GAP = "\0"  # stands where something was removed
@@ -16,13 +17,13 @@ _DASHES = "-–—|"
 _NEAR = 80  # characters on each side of a gap that are looked at
 
 _AND = "(?:и|или|і|та|and|or|&|și|şi|si|sau|und|oder|et|ou|y)"
-_RUN = re.compile(rf"\0(?:[ ,;/|]{{0,5}}(?:{_AND} )?\0)+")
-_EMPTIED = re.compile(r"""[(\[{<«] ?\0[ .,;]{0,2}[)\]}>»]|["“„'‘]\0["”“'’]""")
-_LAST_OF_LIST = re.compile(rf" {_AND} \0(?= ?(?:[.,;:!?)]|$))")
-_FIRST_OF_LIST = re.compile(rf"(,? ?)\0 ({_AND}) (?=[«\"“„]?(\w))")
-_LIST_GOES_ON = re.compile(rf"[\w-]+(?: [\w-]+)? {_AND} |[\w-]+, [\w-]+(?:[,.]| {_AND} )")
-_LIST_SO_FAR = re.compile(r"[,:] [\w-]+$")
-_CLAUSE_EDGE = re.compile(r"[,;:.!?] ")
+_RUN = pattern(rf"\0(?:[ ,;/|]{{0,5}}(?:{_AND} )?\0)+")
+_EMPTIED = pattern(r"""[(\[{<«] ?\0[ .,;]{0,2}[)\]}>»]|["“„'‘]\0["”“'’]""")
+_LAST_OF_LIST = pattern(rf" {_AND} \0(?= ?(?:[.,;:!?)]|$))")
+_FIRST_OF_LIST = pattern(rf"(,? ?)\0 ({_AND}) (?=[«\"“„]?(\w))")
+_LIST_GOES_ON = pattern(rf"[\w-]+(?: [\w-]+)? {_AND} |[\w-]+, [\w-]+(?:[,.]| {_AND} )")
+_LIST_SO_FAR = pattern(r"[,:] [\w-]+$")
+_CLAUSE_EDGE = pattern(r"[,;:.!?] ")
 # A clause that begins with one of these needs its comma, whatever stood beside it.
 _LINKING = words(
     """а но однако зато что чтобы как когда если хотя пока потому поскольку так где куда кто чем ли
@@ -37,7 +38,7 @@ _SOURCE_VERB = (
     r"|reported|writes|scrie|transmite|informează|relatează|notează|anunță|berichtet)"
 )
 # A clause that does nothing but name the source.
-_CREDIT = re.compile(
+_CREDIT = pattern(
     rf"""(?:^|,[ ](?:[-–—][ ])?|(?<=\()|[ ](?=со[ ]ссылкой))
     (?:(?:(?:как|об[ ]этом|as|după[ ]cum|wie)[ ])?
        (?:{_SOURCE_VERB}(?:[ ]by)?[ ]\0|\0[ ]{_SOURCE_VERB})
@@ -46,7 +47,7 @@ _CREDIT = re.compile(
     (?:,[ ](?:что|că|dass)(?=[ ])|[ ]that(?=[ ])|,(?=[ ])|(?=[.!;)]|$))""",
     re.IGNORECASE | re.VERBOSE,
 )
-_POINTING = re.compile(
+_POINTING = pattern(
     r"подробн|читайте|смотрите|\bсм\.|источник|материалам|оригинал|по ссылке|об этом"
     r"|\b(?:see|visit|source|details|more info\w*|(?:read|learn|out) more|originally)\b"
     r"|\bsursa|detalii|cite[șşs]te|\bvezi\b|quelle|weitere info",

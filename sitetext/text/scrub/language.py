@@ -1,9 +1,10 @@
 """Which language a text is surely in. The detector, pycld2, is loaded on the first call."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cache
+
+from sitetext.text.patterns import pattern
 
 _LEAST_LETTERS = 25  # on fewer, the detector takes Russian for Serbian with full confidence
 _LEAST_PERCENT = 70
@@ -13,7 +14,7 @@ _UNKNOWN = "un"
 _USUAL_CODES = {"iw": "he", "jw": "jv", "zh-Hant": "zh", "mo": "ro", "nb": "no", "fil": "tl"}
 _DETECTOR_CODES = {"he": "iw", "jv": "jw"}
 # Digits and signs say nothing of a language, and the detector refuses controls.
-_NOT_LETTERS = re.compile("[\0-&(-@\x7f-\xa0\ud800-\udfff\ufdd0-\ufdef\ufffe-\U0010ffff]+")
+_NOT_LETTERS = pattern("[\0-&(-@\x7f-\xa0\ud800-\udfff\ufdd0-\ufdef\ufffe-\U0010ffff]+")
 
 
 def sure_language(text: str, expected: Collection[str] = ()) -> str | None:

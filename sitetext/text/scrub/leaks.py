@@ -6,17 +6,18 @@ from html.entities import html5
 
 from sitetext.text.html.blocks import CODE_EDGE, collapse
 from sitetext.text.html.elements import BLOCK_TAGS, words
+from sitetext.text.patterns import pattern
 from sitetext.text.scrub.gaps import GAP, close_address_gaps
 
-_ENTITY = re.compile(r"&(?:amp;){0,5}(#\d{1,7};|#[xX][\da-fA-F]{1,6};|[A-Za-z][A-Za-z\d]{1,31};)")
+_ENTITY = pattern(r"&(?:amp;){0,5}(#\d{1,7};|#[xX][\da-fA-F]{1,6};|[A-Za-z][A-Za-z\d]{1,31};)")
 # Attributes need a value, or "a<b and c>d" would be a tag. No part can match in two ways.
-_TAG = re.compile(
+_TAG = pattern(
     r"""</?([a-z][a-z\d:]{0,11})
         (?:\s+(?:[\w:-]+\s?=\s?(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"'][^\s<>]*)|allowfullscreen)){0,30}
         \s*/?>""",
     re.IGNORECASE | re.VERBOSE,
 )
-_WITH_CONTENT = re.compile(
+_WITH_CONTENT = pattern(
     r"<(script|style)\b[^<>]*>[^<]*(?:<(?!/?(?:script|style))[^<]*)*</\1>|<!--[^<>]*>",
     re.IGNORECASE,
 )
@@ -30,14 +31,14 @@ _ALSO_WORDS = words(
     menu search section style summary table script"""
 )
 # BBCode, and the shortcodes of WordPress plug-ins that are no longer there.
-_SHORTCODE = re.compile(r"\[(/?)([a-z][a-z\d_-]{0,40})([ =/][^\[\]]{0,2000})?\]", re.IGNORECASE)
+_SHORTCODE = pattern(r"\[(/?)([a-z][a-z\d_-]{0,40})([ =/][^\[\]]{0,2000})?\]", re.IGNORECASE)
 _INLINE_CODES = words("b i u s url color size font dropcap highlight tooltip")
 _PAIRED = _INLINE_CODES | words("img quote center spoiler caption embed code list box button")
 _BUILDERS = ("vc_", "et_pb_", "fusion_", "av_", "su_", "mk_", "cs_", "ux_", "wpforms", "mc4wp")
-_NAMED_VALUE = re.compile(r""" [\w-]{1,40}=(?:["'“”»«″„]|\d{1,9}(?: |$))""")
-_JOOMLA_CODE = re.compile(r"\{(?:load(?:position|module|moduleid)|jcomments) [^{}]{1,80}\}")
+_NAMED_VALUE = pattern(r""" [\w-]{1,40}=(?:["'“”»«″„]|\d{1,9}(?: |$))""")
+_JOOMLA_CODE = pattern(r"\{(?:load(?:position|module|moduleid)|jcomments) [^{}]{1,80}\}")
 # What stands for an e-mail address until a script has run: Cloudflare's, and Joomla's.
-_CLOAK = re.compile(
+_CLOAK = pattern(
     r"\[email protected\]"
     r"|(?:This e-?mail address is being protected from spam ?bots"
     r"|(?:Этот а|А)дрес (?:электронной почты|e-mail) защищ[её]н от спам-ботов"
@@ -48,7 +49,11 @@ _CLOAK = re.compile(
 
 def without_leaks(text: str) -> str:
     """Drops escaped tags and decodes escaped entities, except between code edges."""
+    if not ("<" in text or "&" in text or "[" in text or "{" in text or "Java" in text):
+        return text
     pieces = text.split(CODE_EDGE)
+    if len(pieces) == 2 and not pieces[0]:
+        return text  # a listing
     pieces[::2] = map(_mend, pieces[::2])
     mended = CODE_EDGE.join(pieces)
     if mended == text:
@@ -63,7 +68,7 @@ def _mend(prose: str) -> str:
         has_end_tags = "</" in prose
         prose = _WITH_CONTENT.sub(" ", prose)
         prose = _TAG.sub(lambda tag: _in_place_of(tag, has_end_tags), prose)
-    if "[email" in prose or "cript" in prose:
+    if "[email" in prose or "Java" in prose:
         prose = _CLOAK.sub(GAP, prose)
     if "[" in prose:
         codes = {(slash, name.lower()) for slash, name, _ in _SHORTCODE.findall(prose)}

@@ -1,11 +1,12 @@
 """Where the sentences of a paragraph end."""
 
-import re
 from collections.abc import Iterator
 
+from sitetext.text.patterns import pattern
+
 # The group is how the next sentence begins: a letter, a digit, or the gap that a removal left.
-_END = re.compile(r"""[.!?…։؟।]["'»”’)\]]{0,3}(?=\s(?:[-—–] )?["'«„“(\[¿¡]?([^\W_]|\0))""")
-_ABBREVIATION = re.compile(
+_END = pattern(r"""[.!?…։؟।]["'»”’)\]]{0,3}(?=\s(?:[-—–] )?["'«„“(\[¿¡]?([^\W_]|\0))""")
+_ABBREVIATION = pattern(
     r"(?:^|\W)(?:[^\W\d]|(?i:mrs?|ms|dr|prof|st|vs|no|fig|gen|dl|dna|str|nr|art|bd|jud|sf"
     r"|ул|им|см|пр|тел|стр|ст|гл|рис|табл|проф|акад|пос|пер|обл|св))\.$"
 )

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from sitetext.base.urls import suffixes
 from sitetext.text.html.blocks import CODE_EDGE
 from sitetext.text.html.elements import words
+from sitetext.text.patterns import pattern
 from sitetext.text.scrub.gaps import GAP, close_address_gaps, close_gaps
 
 # Starts with a literal, so that the search is fast; most paragraphs end here.
@@ -17,13 +18,16 @@ _LABEL = r"[^\W_]{1,63}(?:-{1,3}[^\W_]{1,63}){0,10}"
 _HOST = rf"{_LABEL}(?:\.{_LABEL}){{1,20}}"
 _URL_CHARACTER = r"""[^\s<>"«»“”„()\[\]{}\x0e…—]"""
 _REST = rf"(?:{_URL_CHARACTER}+|\({_URL_CHARACTER}*\)|\[{_URL_CHARACTER}*\])"
-_ADDRESS = rf"""(?P<url>(?i:(?<![a-z])[a-z]{{2,10}}(?:\+[a-z]{{2,5}})?|https?)://{_REST}+)
+_ADDRESS = pattern(
+    rf"""(?P<url>(?i:(?<![a-z])[a-z]{{2,10}}(?:\+[a-z]{{2,5}})?|https?)://{_REST}+)
     |(?P<mail>(?:(?i:(?<![a-z\d_.+%-])(?:mailto:)?[a-z\d_.+%-]{{1,64}})
         |(?<![\w.+%-])[\w.+%-]{{1,64}})@{_HOST})
     |(?<![\w/\\@])(?<!\w[.-])(?<!--)
-        (?P<host>{_HOST})(?P<path>(?::\d{{2,5}})?(?:(?:/|\?(?=\w{{1,40}}=)){_REST}*)?)"""
+        (?P<host>{_HOST})(?P<path>(?::\d{{2,5}})?(?:(?:/|\?(?=\w{{1,40}}=)){_REST}*)?)""",
+    re.VERBOSE,
+)
 # Chinese and Japanese put no space around an address.
-_NOT_CJK = "[^\u2e80-\u9fff\uff00-\uffef]+"
+_NOT_CJK = pattern("[^\u2e80-\u9fff\uff00-\uffef]+")
 _SENTENCE_PUNCTUATION = ".,;:!?'’"
 
 # Mean a site wherever they stand, in code too.
@@ -47,7 +51,7 @@ class SiteNames:
         self._whole_sentences = whole_sentences
 
     def remove(self, text: str) -> str:
-        if not (_HINT.search(text) or "://" in text) or not self._may_have_one(text):
+        if not self._may_have_one(text):
             return text
         pieces = text.split(CODE_EDGE)
         marked = "".join([self._mark(piece, n % 2 == 1) for n, piece in enumerate(pieces)])
@@ -58,7 +62,7 @@ class SiteNames:
         return close_gaps(marked)  # a command stays, though it was given nothing but an address
 
     def _may_have_one(self, text: str) -> bool:
-        if endings := _HINT.findall(text):
+        if "." in text and (endings := _HINT.findall(text)):
             for ending in map(str.lower, endings):
                 if len(ending) < 3 or not ending.isalpha() or ending in self._suffixes:
                     return True
@@ -68,16 +72,14 @@ class SiteNames:
 
     def _mark(self, piece: str, in_code: bool) -> str:
         def mark(word: str) -> str:
-            return _address().sub(lambda found: self._in_place_of(found, in_code), word)
+            return _ADDRESS.sub(lambda found: self._in_place_of(found, in_code), word)
 
         # Word by word, because the pattern is slow to find that nothing starts at a letter.
         parts = piece.split(" ")
         for n, word in enumerate(parts):
             if ("." in word[:-1] or "://" in word) and self._may_have_one(word):
                 has_cjk = not word.isascii() and max(word) >= "\u2e80"
-                parts[n] = (
-                    re.sub(_NOT_CJK, lambda run: mark(run[0]), word) if has_cjk else mark(word)
-                )
+                parts[n] = _NOT_CJK.sub(lambda run: mark(run[0]), word) if has_cjk else mark(word)
         return " ".join(parts)
 
     def _in_place_of(self, found: re.Match[str], in_code: bool) -> str:
@@ -137,11 +139,6 @@ class SiteNames:
     def _hosts(self) -> set[str]:
         hosts = {link.split("/", 3)[2] for link in (self._url, *self._links) if "://" in link}
         return {host.removeprefix("www.") for host in hosts}
-
-
-@cache
-def _address() -> re.Pattern[str]:
-    return re.compile(_ADDRESS, re.VERBOSE)
 
 
 def _ends_like_a_mail_host(address: str) -> bool:
