@@ -1,0 +1,95 @@
+"""The articles, whole and once."""
+
+import pytest
+from stories import crawl, flat, frame, lines, only, story, tagged, written
+
+APPEAL = "Our small diary lives on its readers' gifts, so do think of sending one this month."
+
+
+def cut(mark):
+    return lines(mark)[0].rsplit(" ", 4)[0]
+
+
+def front(marks, excerpt):
+    return frame("".join(f'<h2><a href="/{m}">Tale {m}</a></h2>{excerpt(m)}' for m in marks))
+
+
+@pytest.mark.parametrize(
+    "excerpt",
+    [
+        lambda mark: f"<p>{cut(mark)} […]</p>",
+        lambda mark: f'<p>{cut(mark)}… <a href="/{mark}">Читать далее</a></p>',
+        lambda mark: f"<p>{lines(mark)[0]} {lines(mark)[1][:50]}...</p>",
+        lambda mark: tagged(lines(mark)),
+    ],
+    ids=["brackets", "a link", "over two paragraphs", "the whole post"],
+)
+def test_an_article_keeps_what_a_list_has_shown_of_it(account, serve, excerpt):
+    site = serve(flat(4) | {"/": front(range(4), excerpt)})
+    crawl(account, site, settings={"JSONL_FILE": "pages.jsonl"})
+    assert written(account) == only(*range(4))
+    assert [row["url"][-1] for row in account.json_lines("pages.jsonl")] == list("0123")
+
+
+def test_a_teaser_of_an_unread_page_keeps_whole_sentences_and_own_dots_stay(account, serve):
+    own = "We stood on the bank until the lamps went out, and still the ferry did not come..."
+    site = serve({"/": front("ABC", lambda mark: f"<p>{cut(mark)}...</p>")})
+    site.routes["/A"] = story("A", end=f"<p>{own}</p>")
+    crawl(account, site)
+    sentences = [lines(mark)[0].partition(". ")[0] + "." for mark in "BC"]
+    assert written(account) == [*sentences, *only("A"), own]
+
+
+@pytest.mark.parametrize(
+    ("keys", "times"), [({}, 0), ({"main_content_only": False}, 1), ({"drop_repeats": False}, 6)]
+)
+def test_the_template_and_the_settings_that_keep_it(account, serve, keys, times):
+    crawl(account, serve(flat(6, end=f"<p>{APPEAL}</p>")), **keys)
+    assert account.text.count(APPEAL) == times
+
+
+def test_two_pages_are_not_many_and_neither_are_copies(account, serve):
+    routes = flat(12) | {f"/{n}": story(n, end=f"<p>{APPEAL}</p>") for n in (1, 2)}
+    crawl(account, serve(routes | {f"/{n}": story("Same") for n in range(5, 12)}))
+    assert written(account) == [*only("Home", 0, 1), APPEAL, *only(2, 3, 4, "Same")]
+
+
+def test_a_line_whose_numbers_change_is_template_too(account, serve):
+    line = "<p>This tale has been read {} times since the spring, and liked by {} readers.</p>"
+    routes = flat(14) | {f"/{n}": story(n, end=line.format(n * 37, n)) for n in range(14)}
+    crawl(account, serve(routes))
+    assert written(account) == only("Home", *range(14))
+
+
+def test_a_print_layer_goes_and_a_refrain_stays(account, serve):
+    song = [line for verse in lines("Song") for line in (verse, APPEAL)]
+    layers = f'<div class="a">{tagged(lines("A"))}</div><div>{"<br>".join(lines("A"))}</div>'
+    site = serve({"/": frame(f"<article>{tagged(song)}</article>", ["/a"]), "/a": frame(layers)})
+    crawl(account, site)
+    assert written(account) == [*song, *only("A")]
+
+
+def test_what_is_dropped_in_the_end_does_not_use_up_max_kb(account, serve):
+    routes = flat(40, end=f"<p>{APPEAL}</p>") | {
+        "/": front(range(9), lambda m: tagged(lines(m, 1)))
+    }
+    routes["/8"] = story(8, [f"/{n}" for n in range(9, 40)], f"<p>{APPEAL}</p>")
+    site, wanted = serve(routes), only(*range(12))
+    run = crawl(account, site, max_kb=(sum(len(line) + 2 for line in wanted) + 9) / 1024)
+    assert written(account) == wanted
+    assert len(site.paths) <= 16 and "stopped by max_kb" in run.stdout
+
+
+def test_gathering_goes_on_when_the_text_settings_leave_room(account, serve):
+    site = serve(flat(30))
+    crawl(account, site, max_kb=2, stop_paragraphs=[f"Mark{n}" for n in range(20)])
+    assert account.marks[:3] == ["Home", "20", "21"] and len(account.text) > 1900
+
+
+def test_the_short_log_tells_what_the_least_length_costs(account, serve):
+    verse = tagged(
+        f"the {word} of the evening tide," for word in ["bell", "lamp", "oar", "net", "mast"]
+    )
+    site = serve({"/": frame(f"<article>{tagged(lines('A', 1))}{verse}</article>")})
+    assert "MIN_LINE_LENGTH (40) drops" in crawl(account, site).stdout
+    assert "MIN_LINE_LENGTH" not in crawl(account, site, min_line_length=1).stdout
