@@ -83,7 +83,9 @@ def search_pages(
     found = (
         (site, position)
         for site in sites
-        for position, url, title in rows_in_order(store, "outcomes", "position, url, title", site)
+        for position, url, title in rows_in_order(
+            store, "outcomes", "position, url, headline", site
+        )
         if wanted in title.casefold() or wanted in (readable(url) if "%" in url else url).casefold()
     )
     query = f"SELECT {OUTCOME_COLUMNS} FROM outcomes WHERE site = ? AND position = ?"

@@ -71,7 +71,7 @@ CREATE TABLE outcomes (  -- a page of that result
     repeats TEXT,  -- digests of the paragraphs that other pages gave
     cut_at INTEGER,  -- that of the first one that did not fit into max_kb
     kind TEXT,  -- a PageKind
-    title TEXT DEFAULT '',
+    headline TEXT DEFAULT '',  -- not "title", so that a join with texts has only one
     fates TEXT DEFAULT '',  -- a letter, a Fate, for each of its candidate paragraphs
     digest INTEGER,  -- of its part of the output
     asked TEXT,  -- the address that was asked for, where that failed
@@ -87,7 +87,7 @@ ALTER TABLE sites ADD COLUMN attempt REAL DEFAULT 0;
 ALTER TABLE sites ADD COLUMN loss TEXT DEFAULT '';
 UPDATE sites SET settings = '';
 ALTER TABLE outcomes ADD COLUMN kind TEXT;
-ALTER TABLE outcomes ADD COLUMN title TEXT DEFAULT '';
+ALTER TABLE outcomes ADD COLUMN headline TEXT DEFAULT '';
 ALTER TABLE outcomes ADD COLUMN fates TEXT DEFAULT '';
 ALTER TABLE outcomes ADD COLUMN digest INTEGER;
 ALTER TABLE outcomes ADD COLUMN asked TEXT;
@@ -165,7 +165,7 @@ class PageOutcome(NamedTuple):
     failed_at: float | None = None
 
 
-OUTCOME_COLUMNS = """url, page, rules, bytes, failed, note, repeats, cut_at, kind, title, fates,
+OUTCOME_COLUMNS = """url, page, rules, bytes, failed, note, repeats, cut_at, kind, headline, fates,
     digest, asked, failed_at"""
 
 
