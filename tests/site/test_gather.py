@@ -178,3 +178,11 @@ def test_past_its_size_the_store_packs_links_and_still_follows_them(account, ser
     assert account.output.with_suffix(".sqlite").stat().st_size < 0.8 * 2**20
     crawl(account, site, settings={"OFFLINE": True})
     assert account.text == whole and len(account.marks) == 121
+
+
+def test_a_page_that_begins_to_redirect_for_a_while_is_followed(account, serve):
+    site = serve(flat(3) | {"/new": story("New")})
+    crawl(account, site)
+    site.routes["/1"] = redirect("/new")
+    assert "failed" not in crawl(account, site, day=1).stdout
+    assert account.marks == ["Home", "0", "New", "2"]

@@ -167,17 +167,28 @@ def gives_the_same(
     """Sends the last crawl's requests, up to the first that gives something else."""
     is_same = False
     for url, role, followed, result in past:
-        hops = _Hops(partial(_bars_other_than, followed.split()))
+        hops = _Hops(partial(_as_before, followed.split(), result))
         version = parser_version if role in (Role.START, Role.PAGE) else role
-        new = getter.get(Role(role).request(url), Freshness(version), hops)
+        try:
+            new = getter.get(Role(role).request(url), Freshness(version), hops)
+        except _NewRedirect:
+            return False
         if not (is_same := hops.describe(new) == result):
             break
         step(url)
     return is_same
 
 
-def _bars_other_than(followed: list[str], target: str) -> str:
-    return "" if target in followed else "the last crawl did not go there"
+class _NewRedirect(Exception):
+    """Only the walk can say whether it is to be followed."""
+
+
+def _as_before(followed: list[str], result: str, target: str) -> str:
+    if target in followed:
+        return ""
+    if not result.endswith(f" {target}"):
+        raise _NewRedirect
+    return "the last crawl did not go there"
 
 
 class _Hops:

@@ -12,7 +12,7 @@ from sitetext.site.gather.kinds import Finding
 from sitetext.site.gather.parsing import CrawledPage
 from sitetext.site.gather.recorder import Tally
 from sitetext.site.gather.service import Address, address_of
-from sitetext.site.gather.shapes import HITS_THAT_PROVE, Referrer, Shape, Shapes, grows_from
+from sitetext.site.gather.shapes import HITS_THAT_PROVE, Referrer, Shape, Shapes, Sign, grows_from
 from sitetext.store.sites import Note, PageKind, Topic
 
 TABLES = (
@@ -87,11 +87,12 @@ class Sampler:
         text, address = crawled.text, address_of(node.url)
         if finding.is_hit:
             self._note_hit(shape, _is_noindex(crawled))
-        elif shape and (text or crawled.result.failure in _TELLING_FAILURES):
+        elif turn.shape and (text or crawled.result.failure in _TELLING_FAILURES):
             is_redundant = finding.is_redundant or finding.kind is PageKind.SKIPPED
             doubt = self.doubt(turn, crawled)
-            is_hopeful = doubt < 2 and finding.kind in _HOPEFUL_KINDS
-            self._shapes.note_miss(shape, doubt + 2 * is_redundant, is_hopeful)
+            is_tool = turn.shape.signs & Sign.TOOL and finding.kind is not PageKind.LIST
+            is_hopeful = doubt < 2 and finding.kind in _HOPEFUL_KINDS and not is_tool
+            self._shapes.note_miss(turn.shape.id, doubt + 2 * is_redundant, is_hopeful)
         if not text:
             return
         named = text.relations.canonical if finding.is_hit else ""

@@ -80,6 +80,7 @@ _TOKEN_KEY = re.compile(r"_?(?:wp)?nonce|_?csrf\w*|sesskey|sectok|authenticity_t
 _LOOK_KEYS = frozenset(["skin", "theme", "styleid", "style", "currency"])
 _LANGUAGE_KEYS = frozenset(["lang", "language", "locale", "lng", "hl", "l"])
 _LANGUAGE_CODE = re.compile(r"[a-z]{2}(?:[-_][a-z]{2})?")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _ACCOUNT = frozenset(
     [
         "user",
@@ -168,10 +169,19 @@ def _does_something(link: Address, mark: int) -> bool:
         return not _is_named_by_query(link)
     if any(map(_SIGN_OUT.fullmatch, link.segments)):
         return True
-    has_object = bool(link.query) or any(map(str.isdigit, link.segments))
-    if mark & LinkMark.VERB and (has_object or len(link.segments) == 1):
+    if mark & LinkMark.VERB and _may_be_a_command(link):
         return not _is_named_by_query(link)
     return _path_does_something(link, bool(mark & (LinkMark.NOFOLLOW | LinkMark.VERB)))
+
+
+def _may_be_a_command(link: Address) -> bool:
+    """One has an object, or is a single word. A dated address or a plain file is an article's."""
+    segments = link.segments
+    if link.query:
+        return True
+    if any(map(_YEAR.fullmatch, segments[:-1])) or "".join(segments).endswith((".html", ".htm")):
+        return False
+    return len(segments) == 1 or any(map(str.isdigit, segments))
 
 
 def _query_does_something(query: dict[str, str]) -> bool:

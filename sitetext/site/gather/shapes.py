@@ -123,7 +123,7 @@ class Shapes:
     def of(self, link: Address, mark: int, referrer: Referrer) -> Shape:
         if referrer.barren > 1 and referrer.shape and grows_from(link, referrer.address):
             parent = self.by_id(referrer.shape)  # facets and relative menus never repeat a pattern
-            return self._find(parent.pattern.removesuffix("...") + "...", 0)
+            return self._find(parent.pattern.partition("?")[0].removesuffix("...") + "...", 0)
         tail = self._tail(link, referrer.address)
         signs = _signs(link, mark, referrer.address) | (Sign.TOOL if tail else 0)
         if self._db.execute("SELECT 1 FROM twins WHERE name = ?", (_twin_name(link),)).fetchone():
@@ -265,7 +265,7 @@ def is_about(link: Address, page: Address) -> bool:
 def grows_from(link: Address, page: Address) -> bool:
     """Whether the link is the page's own address with something added."""
     if link.segments == page.segments:
-        return bool(link.query) and len(link.query) >= len(page.query) and not is_paged(link)
+        return bool(link.query) and link.query.keys() >= page.query.keys() and not is_paged(link)
     return bool(page.segments) and link.segments[: len(page.segments)] == page.segments
 
 

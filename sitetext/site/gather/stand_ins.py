@@ -11,6 +11,7 @@ _LONGEST_UNTITLED = 400  # where neither the title nor a heading says what the p
 _MOST_OTHER_TEXT, _MOST_OTHER_UNTITLED = 200, 100
 _LONGEST_NOTICE, _LONGEST_SHARED_NOTICE = 300, 600
 _FIRST_WORDS = 70
+_MOST_OTHER_WORDS = 4  # in a title
 
 _PHRASES = {
     'a "not found" page': (
@@ -123,8 +124,9 @@ def _is_about_it(phrases: str, text: str) -> bool:
 
 
 def _is_titled(phrases: str, title: str) -> bool:
+    """A headline may begin with the same words, but goes on for several more."""
     found = re.search(phrases, title)
-    return found is not None and len(title) <= 2.5 * len(found[0]) + 10
+    return found is not None and len(title.split()) - len(found[0].split()) <= _MOST_OTHER_WORDS
 
 
 def _opens_with(phrases: str, text: str) -> bool:

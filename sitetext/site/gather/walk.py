@@ -215,7 +215,7 @@ class Walk:
             chain.append(node)
             return ""
         known = self._space.index.page_at(url)
-        if known and known.kind in _WITHOUT_TEXT:  # it may be standing in for this page too
+        if not known or known.kind in _WITHOUT_TEXT:  # it may be standing in for this page too
             return ""
         return f"redirects to {readable(url)}, which was read already"
 
