@@ -10,7 +10,7 @@ from sitetext.panel.masking import asked, masked
 from sitetext.panel.paging import Part, fetch_part
 from sitetext.panel.sources import settings, store
 from sitetext.settings.declared import Site
-from sitetext.site.results import text_version
+from sitetext.site.version import text_version
 from sitetext.store import site_queries as queries
 from sitetext.store.site_queries import Window
 from sitetext.store.sites import Note, PageKind, Topic, last_result
