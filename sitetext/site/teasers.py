@@ -57,6 +57,16 @@ def find_teasers(candidates: Sequence[Candidate], url: str) -> Teasers:
     return teasers
 
 
+def is_byline(each: Candidate) -> bool:
+    """Whether it is like the author, date and tags that a list gives for each of its entries."""
+    return bool(
+        each.link_share
+        and len(each.text) < _LONGEST_ROW
+        and each.tag != "pre"
+        and not each.text.endswith((*_SENTENCE_ENDS, ":", ";", "…"))
+    )
+
+
 def _may_have_dots(text: str) -> bool:
     end = text[-50:]
     return "…" in end or "..." in end

@@ -48,6 +48,18 @@ def test_the_template_and_the_settings_that_keep_it(account, serve, keys, times)
     assert account.text.count(APPEAL) == times
 
 
+def test_a_keep_selector_overrules_the_template(account, serve):
+    crawl(account, serve(flat(6, end=f"<p class=appeal>{APPEAL}</p>")), keep=[".appeal"])
+    assert account.text.count(APPEAL) == 1
+
+
+def test_the_bylines_of_a_list_go_with_its_teasers(account, serve):
+    byline = '<p>Posted by <a href="/by">the ferryman</a> in the diary, {} weeks and a day ago</p>'
+    home = front("ABC", lambda mark: f"{byline.format(ord(mark))}<p>{cut(mark)} […]</p>")
+    crawl(account, serve({"/": home} | {f"/{mark}": story(mark) for mark in "ABC"}))
+    assert written(account) == only(*"ABC")
+
+
 def test_two_pages_are_not_many_and_neither_are_copies(account, serve):
     routes = flat(12) | {f"/{n}": story(n, end=f"<p>{APPEAL}</p>") for n in (1, 2)}
     crawl(account, serve(routes | {f"/{n}": story("Same") for n in range(5, 12)}))

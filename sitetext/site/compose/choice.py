@@ -8,8 +8,8 @@ from sitetext.site.compose.excerpts import Excerpts, Load
 from sitetext.site.compose.size_limit import without_cut_sentence
 from sitetext.site.compose.template import Template
 from sitetext.site.index import LONG_LINE, GatheredPage, Line, SiteIndex, line_key, long_lines
-from sitetext.site.teasers import Teasers, find_teasers
-from sitetext.store.sites import Fate
+from sitetext.site.teasers import Teasers, find_teasers, is_byline
+from sitetext.store.sites import Fate, PageKind
 from sitetext.text.page import Candidate
 
 MOST_TEMPLATE_LINES = 200
@@ -68,7 +68,8 @@ class Choice:
         self, page: GatheredPage, candidates: Sequence[Candidate], number: int, teasers: Teasers
     ) -> tuple[Fate, str]:
         each = candidates[number]
-        if number in teasers.rows and self._drops_rows and not each.pinned:
+        is_row = number in teasers.rows or (page.kind == PageKind.LIST and is_byline(each))
+        if is_row and self._drops_rows and not each.pinned:
             return Fate.LIST_ROW, ""
         cut = teasers.cut_off.get(number, teasers.dotted.get(number))
         is_first = each.source and (not number or candidates[number - 1].source != each.source)
