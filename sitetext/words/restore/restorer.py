@@ -56,7 +56,8 @@ def has_model(db: WordsDatabase, options: WordSettings) -> bool:
 def load_restorer(db: WordsDatabase, options: WordSettings) -> "Restorer | None":
     """None until a model has been learned for this language."""
     if options.language is RUSSIAN:
-        return Restorer(YoRanker(partial(model.taught_spellings, db)), RUSSIAN)
+        crawled = partial(model.taught_spellings, db)
+        return Restorer(YoRanker(open_dictionary(db, options), crawled), RUSSIAN)
     if not has_model(db, options):
         return None
     candidates = Candidates(db, open_dictionary(db, options), options.language)

@@ -6,15 +6,17 @@ a form that the dictionary has, and only when that reading is far likelier than 
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from sitetext.text.html.elements import words
+from sitetext.words.language.dictionary import Dictionary
 from sitetext.words.language.lemmas import russian_morphology
 from sitetext.words.restore.tokens import EDGE, Ranked, Token, in_windows
 
 SURE = 0.85  # the probability from which ё is written
 LEAST_SIGHTINGS = 2  # of a word with ё that only the crawled text has
-REACH = 4
+REACH = 5
 
 _GOVERNED = {
     preposition: words(cases)
@@ -53,8 +55,8 @@ class Reading(NamedTuple):
 class YoRanker:
     """`crawled` gives how often the index has seen each spelling of a plain word."""
 
-    def __init__(self, crawled: Callable[[str], dict[str, int]]) -> None:
-        self._crawled = lru_cache(10_000)(crawled)
+    def __init__(self, dictionary: Dictionary, crawled: Callable[[str], dict[str, int]]) -> None:
+        self._crawled, self._stems = lru_cache(10_000)(crawled), lru_cache(10_000)(dictionary.stems)
 
     def rank(self, tokens: Iterator[Token]) -> Iterator[tuple[Token, Ranked]]:
         for left, token, right in in_windows(tokens, REACH):
@@ -87,7 +89,14 @@ class YoRanker:
         chances: dict[str, float] = {}
         for each in found:
             chances[each.spelling] = chances.get(each.spelling, 0) + each.score
-        return chances
+        return {form: p for form, p in chances.items() if not self._is_refused(form, word)} or {
+            word: 1
+        }
+
+    def _is_refused(self, form: str, plain: str) -> bool:
+        """The user's dictionary cannot vouch for a ё, but one that writes ё can rule it out."""
+        stems = self._stems
+        return form != plain and not stems(form) and bool(stems(plain) and stems("идёт"))
 
     def _unlisted(self, word: str) -> dict[str, float]:
         """A name or a coinage."""
@@ -128,10 +137,16 @@ def _fitting(
         keep(_NAMES.isdisjoint)
     elif token.shape == "Aa" and before[0].plain not in _SENTENCE_ENDS:
         keep(_NAMES.intersection)
+    if any(not each.grammemes.isdisjoint({"NOUN", "ADJF"}) for each in found):
+        keep(lambda tags: tags.isdisjoint({"1per", "impr"}))  # разъём, четвёртую
+    if any("PRTS" in each.grammemes for each in found):  # сохранён
+        keep(lambda tags: "ADJS" not in tags)
     if cases := _GOVERNED.get(before[0].plain):
         keep(cases.intersection)
     elif before[0].plain in ("два", "две", "три", "четыре", "оба", "обе"):
         keep({"sing", "gent"}.issubset)
+    elif not before[0].typed and _share(after[0], "VERB plur") > SURE:  # Звёзды сияют
+        keep({"plur", "nomn"}.issubset)
     elif _share(before[0], "ADJF", "PRTF") > SURE and all(
         "NOUN" in each.grammemes for each in found
     ):
@@ -144,7 +159,7 @@ def _fitting(
 def _chance_of_everything(before: Sequence[Token], after: Sequence[Token]) -> float:
     """That все is всё, "everything", and not the plural "all". Half means that nothing tells."""
     last, first, second = before[0], after[0].plain, after[1].plain
-    following = next((each for each in after if each.plain not in _SKIPPED), after[-1])
+    following = next((each for each in after if not _is_modifier(each)), after[-1])
     if first in _AFTER_EVERYTHING or (first == "," and second in _WHAT):
         return 0.97
     if first == "0" or _share(following, "NUMR") > 0.5 or (first == "," and second in _WHO):
@@ -158,8 +173,25 @@ def _chance_of_everything(before: Sequence[Token], after: Sequence[Token]) -> fl
         return 0.5 if _share(last, "NPRO plur nomn") > 0.5 else 0.05  # они всё знают
     if _share(following, "VERB sing", "ADJS neut", "PRTS neut", "PRED", "COMP", "INFN") > 0.5:
         return 0.5 if _share(last, "NPRO plur nomn", "ADJS plur") > 0.5 else 0.95
-    if _share(last, "plur") > 0.5 or (following.typed and not _readings(following.plain)):
+    phrase = list(takewhile(lambda each: each.typed, after))
+    if any(_share(each, "ADJS neut") > 0.1 for each in phrase[: after.index(following)]):
+        return 0.9 if not any(_share(each, "plur") > 0.5 for each in (last, *phrase)) else 0.5
+    if following.typed[:1].isalpha() and following.typed.isascii():
+        return 0.4
+    if _share(last, "plur") > 0.5 or _share(following, "NOUN plur") > 0.5:
+        return 0.4
+    if any(_share(each, "VERB plur", "ADJF plur accs", "PRTF plur accs") > 0.1 for each in phrase):
+        return 0.4
+    if any(_share(each, "VERB sing neut", "VERB sing 3per") > 0.5 for each in phrase):
+        return 0.9
+    if first in ("из", "без") or (following.typed and not _readings(following.plain)):
         return 0.4
     # After a singular verb it is an object, and "everybody" would then be всех.
     is_object = _share(last, "VERB sing", "INFN", "GRND") > 0.5 or last.plain in _GOVERNED
-    return 0.9 if is_object and following.plain in {*_SENTENCE_ENDS, ","} else 0.5
+    return 0.9 if is_object or last.plain == "это" else 0.5
+
+
+def _is_modifier(token: Token) -> bool:
+    """A word that may stand between все and the one that shows its number."""
+    is_neutral = _share(token, "ADVB", "PRCL") > 0.5 and token.plain not in ("это", "то")
+    return is_neutral or token.plain in _SKIPPED
