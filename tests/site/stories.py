@@ -58,6 +58,13 @@ def flat(count, address="/{}", **parts):
     return {"/": story("Home", list(routes))} | routes
 
 
+def warc_record(url, body, status="200 OK", charset="utf-8"):
+    block = f"HTTP/1.1 {status}\r\nContent-Type: text/html; charset={charset}\r\n\r\n{body}"
+    data = block.encode(charset)
+    head = f"WARC/1.1\r\nWARC-Type: response\r\nWARC-Target-URI: {url}\r\n"
+    return f"{head}Content-Length: {len(data)}\r\n\r\n".encode() + data + b"\r\n\r\n"
+
+
 def crawl(account, site, day=0, settings=None, path="/", **keys):
     account.hours_later = 24 * day
     site.requests.clear()

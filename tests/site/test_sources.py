@@ -4,7 +4,7 @@ import gzip
 import zipfile
 
 import pytest
-from stories import crawl, flat, only, story, written
+from stories import crawl, flat, only, story, warc_record, written
 
 from sitetext.site.gather.sources.sitemaps import parse_listing
 from support import Reply
@@ -75,19 +75,12 @@ def test_a_named_feed_is_read_only_on_request_and_its_dates_beat_recheck_days(ac
     assert account.marks == ["Home", "Edited", "1"]
 
 
-def record(url, body, status="200 OK", charset="utf-8"):
-    block = f"HTTP/1.1 {status}\r\nContent-Type: text/html; charset={charset}\r\n\r\n{body}"
-    data = block.encode(charset)
-    head = f"WARC/1.1\r\nWARC-Type: response\r\nWARC-Target-URI: {url}\r\n"
-    return f"{head}Content-Length: {len(data)}\r\n\r\n".encode() + data + b"\r\n\r\n"
-
-
 RUSSIAN = "Паром отходит от пристани каждый час, если на реке нет тумана."
 RECORDS = [
-    record("http://example.com/", story("A")),
-    record("http://example.org/", story("A")),
-    record("http://example.com/gone", story("Gone"), "404 Not Found"),
-    record("http://www.example.com/ru", f"<p>{RUSSIAN}</p>", charset="koi8-r"),
+    warc_record("http://example.com/", story("A")),
+    warc_record("http://example.org/", story("A")),
+    warc_record("http://example.com/gone", story("Gone"), "404 Not Found"),
+    warc_record("http://www.example.com/ru", f"<p>{RUSSIAN}</p>", charset="koi8-r"),
 ]
 
 
@@ -101,7 +94,9 @@ def test_each_site_of_a_warc_is_composed_by_itself(account, name, pack):
 
 
 def test_a_warc_that_is_cut_or_is_none_gives_no_half_page(account):
-    (account.folder / "a.warc").write_bytes(RECORDS[0] + record(f"{HOME}/b", story("B"))[:-200])
+    (account.folder / "a.warc").write_bytes(
+        RECORDS[0] + warc_record(f"{HOME}/b", story("B"))[:-200]
+    )
     account.configure("a.warc").run()
     assert written(account) == only("A")
     (account.folder / "b.warc").write_bytes(b"<html>no archive")
