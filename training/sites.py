@@ -57,8 +57,9 @@ def compose(texts: Sequence[ParsedPage]) -> list[Chosen]:
     index = gather(texts)
     choice = Choice(_RULES, index, lambda page: texts[page.number], is_site=True)
     return [
-        choice.of(page, texts[page.number].candidates if page.is_writable else ())
+        choice.of(page, texts[page.number].candidates)
         for page in index.in_order()
+        if page.is_writable
     ]
 
 

@@ -4,19 +4,25 @@ Each line of text has one owner: the first page that holds it, unless that page 
 under a link to a later one.
 """
 
-import re
 import sqlite3
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from sitetext.base.digest import text_key
-from sitetext.site.teasers import Teasers, find_teasers
+from sitetext.site.lines import (
+    PageLines,
+    line_key,
+    long_lines,
+    opening_key,
+    opening_keys,
+    page_lines,
+)
+from sitetext.site.teasers import Teasers
 from sitetext.store.sites import PageKind
 from sitetext.text.html.elements import HEADINGS
 from sitetext.text.page import Candidate, ParsedPage
-from sitetext.text.scrub.characters import ascii_punctuation
 
 TABLES = """
 CREATE TABLE pages (  -- the columns of GatheredPage
@@ -32,14 +38,11 @@ CREATE TABLE lines (
     place INTEGER,
     source INTEGER   -- the key of the address under which its owner shows it
 );
+CREATE TABLE page_lines (page INTEGER PRIMARY KEY, packed BLOB);
 CREATE TABLE openings (key INTEGER, page INTEGER, PRIMARY KEY (key, page)) WITHOUT ROWID;
 """
-LONG_LINE = 40
-OPENING_LENGTH, OPENINGS = 32, 4
-_KEYS_IN_A_QUERY = 500
-_EDGE, _LONGEST_PATTERN = 2, 250
+_KEYS_IN_A_QUERY = 32  # always so many, as each other number would be a new statement to compile
 _COPY_SHARE = 0.7
-_NUMBER = re.compile(r"\d+")
 
 
 class GatheredPage(NamedTuple):
@@ -80,7 +83,7 @@ class Novelty:
 
     lines: dict[int, Candidate]
     known: dict[int, Line]
-    teasers: Teasers
+    page: PageLines
     size: int = 0
     own: int = 0  # prose that no page had, or that only teasers of this page had
     new_bytes: int = 0  # what the output is likely to gain
@@ -89,37 +92,18 @@ class Novelty:
     teased_by: Collection[int] = ()
     teases: Collection[int] = ()
 
+    @property
+    def teasers(self) -> Teasers:
+        return self.page.teasers
+
 
 _COLUMNS = ", ".join(GatheredPage._fields)
-
-
-def line_key(text: str, section: int = 0) -> int:
-    return text_key(ascii_punctuation(text).replace("\n", " ")) ^ section
-
-
-def long_lines(candidate: Candidate) -> list[str]:
-    """Those parted by br, which another page may part by p."""
-    if candidate.tag == "pre" or "\n" not in candidate.text:
-        return []
-    return [line for line in candidate.text.split("\n") if len(line) >= LONG_LINE]
-
-
-def pattern_key(text: str, headline: str) -> int | None:
-    """The same for short lines that differ only in their numbers, or in the page's own title."""
-    if len(text) > _LONGEST_PATTERN:
-        return None
-    pattern = _NUMBER.sub("0", text.replace(headline, "\0") if len(headline) > 5 else text)
-    return text_key("\0" + pattern) if pattern != text or "0" in text else None
-
-
-def edges(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """The first and the last paragraphs of a page's content, where a template puts its own."""
-    kept = [each for each in candidates if each.kept and each.tag not in HEADINGS]
-    return kept if len(kept) <= 2 * _EDGE else kept[:_EDGE] + kept[-_EDGE:]
-
-
-def opening_key(text: str) -> int:
-    return text_key(ascii_punctuation(text[: OPENING_LENGTH + 8]).lower()[:OPENING_LENGTH])
+_ADD_PAGE = f"REPLACE INTO pages ({_COLUMNS}) VALUES ({', '.join('?' * len(GatheredPage._fields))})"
+_LINES = (
+    "SELECT key, owner, pages, kept, place, source FROM lines"
+    f" WHERE (pages > 1 OR owner != ?) AND key IN ({', '.join('?' * _KEYS_IN_A_QUERY)})"
+)
+_NO_PAGE = -1
 
 
 class SiteIndex:
@@ -131,63 +115,72 @@ class SiteIndex:
 
     def measure(self, text: ParsedPage, urls: Sequence[str], section: int) -> Novelty:
         """`urls` are the page's addresses, the final one first."""
-        teasers = find_teasers(text.candidates, urls[0])
-        lines, not_prose = self._lines_of(text, teasers, section)
-        novelty = Novelty(lines, self.lines(lines), teasers)
-        if novelty.known:
+        page = page_lines(text, urls[0], section, self.shortest)
+        lines, not_prose = _lines_of(text.candidates, page, section)
+        known = self.lines(lines)
+        novelty = Novelty(lines, known, page)
+        if known:
             self._compare(novelty, urls)
+        size = own = new_bytes = 0
         for key, candidate in lines.items():
             if not candidate.kept:
                 continue
-            line, length = novelty.known.get(key), len(candidate.text)
-            novelty.size += length
+            size += (length := len(candidate.text))
             if key in not_prose:
                 continue
-            if not line or not line.kept:
-                novelty.new_bytes += len(candidate.text.encode()) + 2
-            if not line or not line.kept or line.owner in novelty.teased_by:
-                novelty.own += length * (candidate.tag not in HEADINGS)
+            if key not in known or not known[key].kept:
+                new_bytes += len(candidate.text.encode()) + 2
+            elif known[key].owner not in novelty.teased_by:
+                continue
+            if candidate.tag not in HEADINGS:
+                own += length
+        novelty.size, novelty.own, novelty.new_bytes = size, own, new_bytes
         return novelty
 
     def add(self, page: GatheredPage) -> None:
-        places = ", ".join("?" * len(page))
-        self._db.execute(f"INSERT OR REPLACE INTO pages ({_COLUMNS}) VALUES ({places})", page)
+        self._db.execute(_ADD_PAGE, page)
 
     def add_lines(self, page: GatheredPage, text: ParsedPage, novelty: Novelty) -> None:
-        is_copy = _is_copy(page, novelty)
-        lines = dict(novelty.lines)
-        for candidate in edges(text.candidates) if not is_copy else ():
-            if key := pattern_key(candidate.text, text.title):
-                lines[key ^ page.section] = candidate._replace(kept=False, place=0)
-        owned, counted, new = [], [], []
-        for key, each in lines.items():
-            source = text_key(each.source) if each.source else 0
-            row = (page.number, each.kept, each.place, source, key)
-            if not (line := novelty.known.get(key)):
+        db, number, is_copy = self._db, page.number, _is_copy(page, novelty)
+        db.execute("REPLACE INTO page_lines VALUES (?, ?)", (number, novelty.page.packed()))
+        sources = {each.source for each in text.candidates}
+        source_keys = {source: text_key(source) if source else 0 for source in sources}
+        patterns = () if is_copy else dict.fromkeys(novelty.page.edges.values())
+        new = [(number, 0, 0, 0, key) for key in patterns if key]
+        owned, counted, known = [], [], novelty.known
+        for key, each in novelty.lines.items():
+            # sqlite3 binds an int several times faster than a bool
+            row = (number, +each.kept, each.place, source_keys[each.source], key)
+            if not (line := known.get(key)):
                 new.append(row)
             elif each.kept and (line.owner in novelty.teased_by or not line.kept):
                 owned.append((*row, 1 if line.owner in novelty.teased_by else line.pages + 1))
             elif not is_copy and line.owner not in novelty.teases:
                 counted.append((key,))
         insert = "INTO lines (owner, kept, place, source, key, pages) VALUES (?, ?, ?, ?, ?,"
-        self._db.executemany(
-            f"INSERT {insert} 1) ON CONFLICT (key) DO UPDATE SET pages = pages + 1", new
-        )
+        db.executemany(f"INSERT {insert} 1) ON CONFLICT (key) DO UPDATE SET pages = pages + 1", new)
         if owned:
-            self._db.executemany(f"REPLACE {insert} ?)", owned)
+            db.executemany(f"REPLACE {insert} ?)", owned)
         if counted:
-            self._db.executemany("UPDATE lines SET pages = pages + 1 WHERE key = ?", counted)
+            db.executemany("UPDATE lines SET pages = pages + 1 WHERE key = ?", counted)
         if not page.is_list and not is_copy:
-            self._add_openings(page.number, text.paragraphs[: OPENINGS + 3])
+            openings = [(key, number) for key in opening_keys(text.paragraphs)]
+            db.executemany("INSERT OR IGNORE INTO openings (key, page) VALUES (?, ?)", openings)
 
-    def lines(self, keys: Collection[int]) -> dict[int, Line]:
-        found, listed = {}, list(keys)
+    def lines(self, keys: Iterable[int], but_only_on: int = _NO_PAGE) -> dict[int, Line]:
+        """Leaves out those that only the page with the given number has."""
+        found, listed = {}, [*filter(None, keys)]
+        listed += [0] * (-len(listed) % _KEYS_IN_A_QUERY)
         for start in range(0, len(listed), _KEYS_IN_A_QUERY):
             batch = listed[start : start + _KEYS_IN_A_QUERY]
-            query = "SELECT key, owner, pages, kept, place, source FROM lines WHERE key IN"
-            for key, *row in self._db.execute(f"{query} ({','.join('?' * len(batch))})", batch):
-                found[key] = Line(*row)
+            for row in self._db.execute(_LINES, (but_only_on, *batch)):
+                found[row[0]] = Line._make(row[1:])
         return found
+
+    def page_lines(self, page: GatheredPage) -> PageLines:
+        """Of a writable page."""
+        query = "SELECT packed FROM page_lines WHERE page = ?"
+        return PageLines.unpacked(self._db.execute(query, (page.number,)).fetchone()[0])
 
     def places(self) -> Iterator[tuple[int, int, int]]:
         """Each place with repeats, how many lines stand there, and how many are on three pages."""
@@ -222,26 +215,6 @@ class SiteIndex:
         rows = self._db.execute(f"SELECT {_COLUMNS} FROM pages {rest}", values)
         return map(GatheredPage._make, rows)
 
-    def _lines_of(
-        self, text: ParsedPage, teasers: Teasers, section: int
-    ) -> tuple[dict[int, Candidate], set[int]]:
-        """Also gives the keys of those that are no prose: teasers, rows, sums of long lines."""
-        lines: dict[int, Candidate] = {}
-        not_prose = set()
-        for number, candidate in enumerate(text.candidates):
-            if len(candidate.text) < self.shortest:
-                continue
-            key = line_key(candidate.text, section)
-            if candidate.kept or key not in lines:
-                lines[key] = candidate
-            is_prose = number not in teasers.cut_off and number not in teasers.rows
-            parts = long_lines(candidate)
-            if not is_prose or 2 * sum(map(len, parts)) > len(candidate.text):
-                not_prose.add(key)
-            for part in parts if is_prose else ():
-                lines.setdefault(line_key(part, section), candidate._replace(text=part))
-        return lines, not_prose
-
     def _compare(self, novelty: Novelty, urls: Sequence[str]) -> None:
         """Finds the pages that it shares text with, and which of each two teases the other."""
         shared: Counter[int] = Counter()
@@ -263,12 +236,25 @@ class SiteIndex:
         novelty.nearest = max(rest, key=lambda page: shared[page.number], default=None)
         novelty.shared = shared[novelty.nearest.number] if novelty.nearest else 0
 
-    def _add_openings(self, number: int, paragraphs: list[str]) -> None:
-        """An excerpt runs on over headings, and may leave out a title and a date."""
-        heads = [text[: OPENING_LENGTH + 8] for text in paragraphs]
-        starts = [" ".join(heads[n : n + 4]) for n in range(min(len(heads), OPENINGS))]
-        rows = [(opening_key(text), number) for text in starts if len(text) >= OPENING_LENGTH]
-        self._db.executemany("INSERT OR IGNORE INTO openings (key, page) VALUES (?, ?)", rows)
+
+def _lines_of(
+    candidates: Sequence[Candidate], page: PageLines, section: int
+) -> tuple[dict[int, Candidate], set[int]]:
+    """Also gives the keys of those that are no prose: teasers, rows, sums of long lines."""
+    lines: dict[int, Candidate] = {}
+    not_prose = {page.keys[number] for number in (*page.teasers.cut_off, *page.teasers.rows)}
+    for key, candidate in zip(page.keys, candidates, strict=True):
+        if not key:
+            continue
+        if candidate.kept or key not in lines:
+            lines[key] = candidate
+        if "\n" in candidate.text and key not in not_prose:
+            parts = long_lines(candidate)
+            if 2 * sum(map(len, parts)) > len(candidate.text):
+                not_prose.add(key)
+            for part in parts:
+                lines.setdefault(line_key(part, section), candidate._replace(text=part))
+    return lines, not_prose
 
 
 def _is_copy(page: GatheredPage, novelty: Novelty) -> bool:

@@ -9,6 +9,7 @@ from sitetext.text.html.elements import HEADINGS
 from sitetext.text.page import Candidate
 
 _LEAST_PROSE = 40
+_NOT_PROSE = HEADINGS | {"pre"}
 _LONGEST_LABEL = 60
 _LONGEST_ROW, _LEAST_ROWS, _ROWS_SHARE = 250, 4, 0.6
 _MORE = (
@@ -34,27 +35,34 @@ class Teasers(NamedTuple):
 
 
 def find_teasers(candidates: Sequence[Candidate], url: str) -> Teasers:
-    kept = [(n, each) for n, each in enumerate(candidates) if each.kept and each.tag != "pre"]
-    prose = [(n, c) for n, c in kept if len(c.text) >= _LEAST_PROSE and c.tag not in HEADINGS]
-    labels = Counter(each.last_label for _, each in prose if each.last_label)
+    prose = [
+        (number, each)
+        for number, each in enumerate(candidates)
+        if each.kept and len(each.text) >= _LEAST_PROSE and each.tag not in _NOT_PROSE
+    ]
+    labelled = [(number, each) for number, each in prose if each.last_label]
+    labels = Counter([each.last_label for _, each in labelled])
+    cut_off = {
+        number: text
+        for number, each in labelled
+        if (text := _before_label(each, labels)) is not None
+    }
+    # Not where a source is only a link that the last sentence happens to end with.
     under = Counter(
-        each.source
-        for _, each in prose
-        if each.source and each.source != url and _is_headed(each, labels)
+        [c.source for n, c in prose if c.source != url and (not c.last_label or n in cut_off)]
     )
+    del under[""]
     is_list = len(under) > 1 and 3 * len(under) >= len(prose)
-    teasers = Teasers({}, {}, _rows(kept), is_list)
+    dotted: dict[int, str] = {}
     for number, each in prose:
-        text, has_label = _without_label(each, labels)
-        dots = _DOTS.search(text, max(len(text) - 50, 0)) if _may_have_dots(text) else None
-        if dots:
+        if "…" not in each.text and "..." not in each.text:
+            continue
+        text = cut_off.get(number, each.text)
+        if dots := _DOTS.search(text, max(len(text) - 50, 0)):
             is_alone = under[each.source] == 1 and (is_list or dots["open"])
-            is_sure = has_label or dots["more"] or is_alone
-            body = text[: dots.start()].rstrip()
-            (teasers.cut_off if is_sure else teasers.dotted)[number] = body
-        elif has_label:
-            teasers.cut_off[number] = text
-    return teasers
+            is_sure = number in cut_off or dots["more"] or is_alone
+            (cut_off if is_sure else dotted)[number] = text[: dots.start()].rstrip()
+    return Teasers(cut_off, dotted, _rows(candidates), is_list)
 
 
 def is_byline(each: Candidate) -> bool:
@@ -67,39 +75,31 @@ def is_byline(each: Candidate) -> bool:
     )
 
 
-def _may_have_dots(text: str) -> bool:
-    end = text[-50:]
-    return "…" in end or "..." in end
-
-
-def _is_headed(candidate: Candidate, labels: Counter[str]) -> bool:
-    """False where its source is only a link that its last sentence happens to end with."""
-    return not candidate.last_label or _without_label(candidate, labels)[1]
-
-
-def _without_label(candidate: Candidate, labels: Counter[str]) -> tuple[str, bool]:
-    """Its text without a "Read more" link at its end, and whether there was one."""
+def _before_label(candidate: Candidate, labels: Counter[str]) -> str | None:
+    """Its text without the "Read more" link at its end, if it has one."""
     text, label = candidate.text, candidate.last_label
-    start = text.rfind(label) if 0 < len(label) <= _LONGEST_LABEL else -1
+    start = text.rfind(label) if len(label) <= _LONGEST_LABEL else -1
     before = text[: max(start, 0)].rstrip(" [(\n")
     follows_dots = before.endswith(("…", "...", "…]", "...]"))
     is_apart = follows_dots or before.endswith(_SENTENCE_ENDS) or not label[:1].islower()
     is_more = _MORE_LABEL.match(label) or (follows_dots and labels[label] > 1)
-    return (before, True) if start >= 0 and is_apart and is_more else (text, False)
+    return before if start >= 0 and is_apart and is_more else None
 
 
-def _rows(kept: list[tuple[int, Candidate]]) -> set[int]:
+def _rows(candidates: Sequence[Candidate]) -> set[int]:
     """Like lines, each with a link and no sentence, that make up most of the page."""
     linked = [
         (number, each)
-        for number, each in kept
-        if each.link_share > 0.8
-        or (each.link_share and len(each.text) < _LONGEST_ROW and each.text[-1] not in ".!?:;")
+        for number, each in enumerate(candidates)
+        if each.link_share and each.kept and each.tag != "pre"
+        if each.link_share > 0.8 or (len(each.text) < _LONGEST_ROW and each.text[-1] not in ".!?:;")
     ]
     if len(linked) < _LEAST_ROWS:
         return set()
     places = Counter(each.place for _, each in linked)
     rows = [(number, each) for number, each in linked if places[each.place] >= _LEAST_ROWS]
     size = sum(len(each.text) for _, each in rows)
-    is_most = size >= _ROWS_SHARE * sum(len(each.text) for _, each in kept)
+    is_most = size >= _ROWS_SHARE * sum(
+        [len(c.text) for c in candidates if c.kept and c.tag != "pre"]
+    )
     return {number for number, _ in rows} if is_most else set()

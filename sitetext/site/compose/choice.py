@@ -1,19 +1,23 @@
 """Gives each candidate paragraph of a page its fate, with the whole site in view."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from sitetext.settings.declared import Cleaning
 from sitetext.site.compose.excerpts import Excerpts, Load
 from sitetext.site.compose.size_limit import without_cut_sentence
 from sitetext.site.compose.template import Template
-from sitetext.site.index import LONG_LINE, GatheredPage, Line, SiteIndex, line_key, long_lines
-from sitetext.site.teasers import Teasers, find_teasers, is_byline
+from sitetext.site.index import GatheredPage, Line, SiteIndex
+from sitetext.site.lines import LONG_LINE, line_key, long_lines
+from sitetext.site.teasers import Teasers, is_byline
 from sitetext.store.sites import Fate, PageKind
 from sitetext.text.page import Candidate
 
 MOST_TEMPLATE_LINES = 200
 _LEAST_DOUBLED = 3  # paragraphs; two equal halves of fewer may be a refrain
+_TOP = Candidate("")  # stands above the first
+_WRITTEN, _NOT_CONTENT = Fate.WRITTEN, Fate.NOT_CONTENT  # an enum is slow to give its members
 
 
 class Chosen(NamedTuple):
@@ -37,52 +41,53 @@ class Choice:
         self._excerpts = Excerpts(index, load) if rules.drop_repeats and is_site else None
 
     def of(self, page: GatheredPage, candidates: Sequence[Candidate]) -> Chosen:
-        shortest = self._index.shortest
-        keys = [
-            line_key(c.text, page.section) if len(c.text) >= shortest else 0 for c in candidates
-        ]
-        known = self._index.lines(set(keys)) if self._rules.drop_repeats else {}
-        lines = [known.get(key) for key in keys]
-        if self._template:
-            fates = self._template.fates(page, candidates, lines)
-        else:
-            fates = [Fate.WRITTEN if each.kept else Fate.NOT_CONTENT for each in candidates]
+        """For a writable page."""
+        keys, edges, teasers = self._index.page_lines(page)
+        known = self._index.lines(keys, but_only_on=page.number) if self._rules.drop_repeats else {}
+        shared = {number: known[key] for number, key in enumerate(keys) if key in known}
+        fates = [_WRITTEN if each.kept else _NOT_CONTENT for each in candidates]
+        for number in (
+            self._template.numbers(page, candidates, shared, edges) if self._template else ()
+        ):
+            fates[number] = Fate.TEMPLATE
+            if len(self.template_lines) < MOST_TEMPLATE_LINES:
+                pages = shared[number].pages if number in shared else 1
+                self.template_lines.setdefault(candidates[number].text, (pages, page.url))
         if self._rules.drop_repeats:
             _mark_copies(candidates, keys, fates)
-        chosen, teasers = Chosen(fates, [], []), find_teasers(candidates, page.url)
-        for number, (each, line) in enumerate(zip(candidates, lines, strict=True)):
-            if fates[number] is Fate.TEMPLATE and len(self.template_lines) < MOST_TEMPLATE_LINES:
-                self.template_lines.setdefault(each.text, (line.pages if line else 1, page.url))
-            if fates[number] is not Fate.WRITTEN:
-                continue
-            if line and line.kept and line.owner != page.number:
+        chosen = Chosen(fates, [], [])
+        for number, line in shared.items():
+            if fates[number] is _WRITTEN and line.kept and line.owner != page.number:
                 fates[number] = Fate.REPEAT
                 chosen.repeats.append(keys[number])
+        suspects = _suspects(page, candidates, teasers)
+        for number, each in enumerate(candidates):
+            if fates[number] is not _WRITTEN:
                 continue
-            fates[number], text = self._own_part(page, candidates, number, teasers)
+            text = each.text
+            if number in suspects:
+                fates[number], text = self._without_teaser(page, each, number, teasers)
+            if "\n" in text and fates[number] is _WRITTEN:
+                text = self._without_others_lines(page, each)
+                fates[number] = _WRITTEN if text else Fate.REPEAT
             if text:
                 chosen.paragraphs.append((each, text))
         return chosen
 
-    def _own_part(
-        self, page: GatheredPage, candidates: Sequence[Candidate], number: int, teasers: Teasers
+    def _without_teaser(
+        self, page: GatheredPage, each: Candidate, number: int, teasers: Teasers
     ) -> tuple[Fate, str]:
-        each = candidates[number]
         is_row = number in teasers.rows or (page.kind == PageKind.LIST and is_byline(each))
         if is_row and self._drops_rows and not each.pinned:
             return Fate.LIST_ROW, ""
         cut = teasers.cut_off.get(number, teasers.dotted.get(number))
-        is_first = each.source and (not number or candidates[number - 1].source != each.source)
-        is_under_a_link = is_first or (each.source and candidates[number - 1].link_share > 0.8)
-        is_suspect = cut is not None or page.is_list or is_under_a_link
-        if self._excerpts and is_suspect and len(each.text) >= LONG_LINE:
+        if self._excerpts and len(each.text) >= LONG_LINE:
             text = each.text if cut is None else cut
             if self._excerpts.is_excerpt(text, each.source, page, cut is not None):
                 return Fate.EXCERPT, ""
         if number in teasers.cut_off:
             return Fate.CUT_OFF, without_cut_sentence(teasers.cut_off[number])
-        text = self._without_others_lines(page, each) if "\n" in each.text else each.text
-        return Fate.WRITTEN if text else Fate.REPEAT, text
+        return _WRITTEN, each.text
 
     def _without_others_lines(self, page: GatheredPage, candidate: Candidate) -> str:
         if not self._rules.drop_repeats or not (parts := long_lines(candidate)):
@@ -90,7 +95,7 @@ class Choice:
         keys = {line_key(part, page.section): part for part in parts}
         gone = {
             keys[key]
-            for key, line in self._index.lines(keys).items()
+            for key, line in self._index.lines(keys, but_only_on=page.number).items()
             if self._is_others(page, candidate, line)
         }
         return "\n".join([part for part in candidate.text.split("\n") if part not in gone])
@@ -102,11 +107,25 @@ class Choice:
         return bool(template and template.is_template_line(page, candidate, line))
 
 
+def _suspects(
+    page: GatheredPage, candidates: Sequence[Candidate], teasers: Teasers
+) -> Container[int]:
+    """Those that may be teasers: all of a list, what is cut off, what stands right under a link."""
+    if page.is_list or page.kind == PageKind.LIST:
+        return range(len(candidates))
+    under_links = [
+        number
+        for number, (above, each) in enumerate(pairwise([_TOP, *candidates]))
+        if each.source and (above.source != each.source or above.link_share > 0.8)
+    ]
+    return {*under_links, *teasers.cut_off, *teasers.dotted, *teasers.rows}
+
+
 def _mark_copies(candidates: Sequence[Candidate], keys: list[int], fates: list[Fate]) -> None:
     """A refrain comes back in the same markup. A print layer has its own, or repeats the whole."""
-    written = [n for n, fate in enumerate(fates) if fate is Fate.WRITTEN and keys[n]]
+    written = [n for n, fate in enumerate(fates) if fate is _WRITTEN and keys[n]]
     own = [keys[number] for number in written]
-    has_parts = any("\n" in candidates[number].text for number in written)
+    has_parts = any("\n" in candidates[n].text and candidates[n].tag != "pre" for n in written)
     if len(set(own)) == len(own) and not has_parts:
         return
     half = len(own) // 2

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from sitetext.site.index import GatheredPage, SiteIndex
-from sitetext.site.teasers import find_teasers
 from sitetext.text.page import ParsedPage
 
 Load = Callable[[GatheredPage], ParsedPage | None]  # gives a page's stored text
@@ -43,7 +42,7 @@ class Excerpts:
         text = self._load(page)
         if not text or page.is_list:
             return ""
-        teasers = find_teasers(text.candidates, page.url)
+        teasers = self._index.page_lines(page).teasers
         own = [
             each.text
             for number, each in enumerate(text.candidates)

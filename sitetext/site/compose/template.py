@@ -1,10 +1,10 @@
-"""Which of a page's paragraphs are its content, given what the site's other pages show."""
+"""Which of a page's paragraphs belong to the site's template, by what its other pages show."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from sitetext.site.index import GatheredPage, Line, SiteIndex, edges, pattern_key
-from sitetext.store.sites import Fate
+from sitetext.site.index import GatheredPage, Line, SiteIndex
+from sitetext.site.lines import pattern_key
 from sitetext.text.page import Candidate
 
 MANY_PAGES = 3
@@ -27,24 +27,25 @@ class Template:
             if repeated >= _SHARE_OF_PLACE * lines
         }
 
-    def fates(
-        self, page: GatheredPage, candidates: Sequence[Candidate], lines: Sequence[Line | None]
-    ) -> list[Fate]:
-        """WRITTEN, NOT_CONTENT or TEMPLATE for each. `lines` has the index's row for each."""
-        fates = [Fate.WRITTEN if each.kept else Fate.NOT_CONTENT for each in candidates]
+    def numbers(
+        self,
+        page: GatheredPage,
+        candidates: Sequence[Candidate],
+        shared: Mapping[int, Line],
+        edges: Mapping[int, int],
+    ) -> list[int]:
+        """Of the candidates that are template. `shared` has the index's rows by their numbers."""
         if self._text_pages.get(page.section, 0) < MANY_PAGES - 1:
-            return fates
-        outer = edges(candidates)
-        patterned = self._patterned(page, candidates, outer)
-        for number, (each, line) in enumerate(zip(candidates, lines, strict=True)):
-            if each.pinned:
-                continue
-            is_shared = line and line.pages >= MANY_PAGES and each.kept
-            if (
-                line and is_shared and self._is_template(page, each, line.pages, each in outer)
-            ) or (patterned and each in patterned):
-                fates[number] = Fate.TEMPLATE
-        return fates
+            return []
+        found = [
+            number
+            for number, line in shared.items()
+            if line.pages >= MANY_PAGES and candidates[number].kept
+            if self._is_template(page, candidates[number], line.pages, number in edges)
+        ]
+        if any(edges.values()):
+            found += self._patterned(page, candidates, edges)
+        return [number for number in found if not candidates[number].pinned]
 
     def is_template_line(self, page: GatheredPage, candidate: Candidate, line: Line) -> bool:
         """For one line of a paragraph that br parts."""
@@ -59,28 +60,23 @@ class Template:
         )
 
     def _patterned(
-        self, page: GatheredPage, candidates: Sequence[Candidate], outer: list[Candidate]
-    ) -> list[Candidate]:
+        self, page: GatheredPage, candidates: Sequence[Candidate], edges: Mapping[int, int]
+    ) -> list[int]:
         """Counters and tickers: lines that many pages have, with other numbers."""
         all_pages = self._text_pages.get(page.section, 0)
-        keys = [(each, pattern_key(each.text, page.title)) for each in outer]
-        lines = self._index.lines([key ^ page.section for _, key in keys if key])
         least = max(_MANY_FOR_A_PATTERN, _SHARE_FOR_A_PATTERN * all_pages)
-        common = [
-            (each, key, line.pages)
-            for each, key in keys
-            if key and (line := lines.get(key ^ page.section)) and line.pages >= least
-        ]
+        lines = self._index.lines(edges.values(), but_only_on=page.number)
+        common = {key: line.pages for key, line in lines.items() if line.pages >= least}
         if not common:
             return []
-        patterns, rest = {key for _, key, _ in common}, Counter[int]()
+        rest = Counter[int]()
         for each in candidates:
-            if each.kept and pattern_key(each.text, page.title) not in patterns:
+            if each.kept and pattern_key(each.text, page.title, page.section) not in common:
                 rest[each.place] += len(each.text)
         return [
-            each
-            for each, _, pages in common
-            if rest.total() >= 2 * len(each.text)
-            if 2 * rest[each.place] < rest.total()
-            or pages >= max(10, _SHARE_AMONG_PROSE * all_pages)
+            number
+            for number, key in edges.items()
+            if key in common and rest.total() >= 2 * len(candidates[number].text)
+            if 2 * rest[candidates[number].place] < rest.total()
+            or common[key] >= max(10, _SHARE_AMONG_PROSE * all_pages)
         ]

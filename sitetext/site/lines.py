@@ -1,0 +1,82 @@
+"""The keys by which a page's lines are compared with those of the site's other pages."""
+
+import marshal
+import re
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+from sitetext.base.digest import text_key
+from sitetext.site.teasers import Teasers, find_teasers
+from sitetext.text.html.elements import HEADINGS
+from sitetext.text.page import Candidate, ParsedPage
+from sitetext.text.scrub.characters import ascii_punctuation
+
+LONG_LINE = 40
+_OPENING_LENGTH, _OPENINGS = 32, 4
+_HEAD_LENGTH = _OPENING_LENGTH + 8  # still enough once its punctuation is made ASCII
+_EDGE, _LONGEST_PATTERN = 2, 250
+_NUMBER = re.compile(r"\d+")
+
+
+class PageLines(NamedTuple):
+    """What gathering finds out about a page's candidates, and composing needs again."""
+
+    keys: list[int]  # of each; 0 for one that is too short to be written
+    edges: dict[int, int]  # the first and the last paragraphs by number: pattern keys, or 0
+    teasers: Teasers
+
+    def packed(self) -> bytes:
+        return marshal.dumps((self.keys, self.edges, *self.teasers))
+
+    @classmethod
+    def unpacked(cls, packed: bytes) -> Self:
+        keys, edges, *teasers = marshal.loads(packed)
+        return cls(keys, edges, Teasers(*teasers))
+
+
+def page_lines(page: ParsedPage, url: str, section: int, shortest: int) -> PageLines:
+    candidates = page.candidates
+    return PageLines(
+        [line_key(each.text, section) if len(each.text) >= shortest else 0 for each in candidates],
+        {n: pattern_key(candidates[n].text, page.title, section) for n in _edges(candidates)},
+        find_teasers(candidates, url),
+    )
+
+
+def line_key(text: str, section: int = 0) -> int:
+    return text_key(ascii_punctuation(text).replace("\n", " ")) ^ section
+
+
+def long_lines(candidate: Candidate) -> list[str]:
+    """Those parted by br, which another page may part by p."""
+    if candidate.tag == "pre" or "\n" not in candidate.text:
+        return []
+    return [line for line in candidate.text.split("\n") if len(line) >= LONG_LINE]
+
+
+def pattern_key(text: str, headline: str, section: int) -> int:
+    """The same for short lines that differ only in their numbers, or in the page's own title.
+
+    It is 0 for a line that has neither.
+    """
+    if len(text) > _LONGEST_PATTERN:
+        return 0
+    pattern = _NUMBER.sub("0", text.replace(headline, "\0") if len(headline) > 5 else text)
+    return text_key("\0" + pattern) ^ section if pattern != text or "0" in text else 0
+
+
+def opening_key(text: str) -> int:
+    return text_key(ascii_punctuation(text[:_HEAD_LENGTH]).lower()[:_OPENING_LENGTH])
+
+
+def opening_keys(paragraphs: Sequence[str]) -> list[int]:
+    """An excerpt runs on over headings, and may leave out a title and a date."""
+    heads = [text[:_HEAD_LENGTH] for text in paragraphs[: _OPENINGS + 3]]
+    starts = [" ".join(heads[n : n + 4]) for n in range(min(len(heads), _OPENINGS))]
+    return [opening_key(text) for text in starts if len(text) >= _OPENING_LENGTH]
+
+
+def _edges(candidates: Sequence[Candidate]) -> list[int]:
+    """The first and the last paragraphs of a page's content, where a template puts its own."""
+    kept = [n for n, each in enumerate(candidates) if each.kept and each.tag not in HEADINGS]
+    return kept if len(kept) <= 2 * _EDGE else kept[:_EDGE] + kept[-_EDGE:]
