@@ -16,7 +16,7 @@ from sitetext.base.urls import readable
 from sitetext.base.wording import count_of, kilobytes
 from sitetext.jobs.job import JobError
 from sitetext.panel import access, log, pages, sites, status
-from sitetext.panel.masking import address, masked, printed, sealed
+from sitetext.panel.masking import address, line_name, masked, printed, sealed
 from sitetext.panel.paging import NoSuchPart, note_action, part_link
 from sitetext.panel.sources import Sources, close_databases, notice_for
 
@@ -62,6 +62,7 @@ def _prepare_templates(app: Flask) -> None:
         kb=kilobytes,
         when=_when,
         count_of=count_of,
+        line_name=line_name,
         readable=lambda url: readable(masked(url)),
         sealed=lambda value: escape(sealed(str(value))),
     )

@@ -5,11 +5,12 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
+from sitetext.base.secrets import HIDDEN, mask
 from sitetext.settings.declared import Settings, Site
 from sitetext.settings.sites import TUPLE_KEYS
 from sitetext.text.page import BlockDecision
 
-WORDS_OF_A_PHRASE = 10
+FEWEST_WORDS, MOST_WORDS = 5, 10  # of a phrase that is to name one paragraph
 _NAMED_ELEMENT = re.compile(r"[.#][^\s:]+$")
 # For each key that can drop a block: the value that turns it off.
 _OFF: dict[str, object] = {
@@ -61,16 +62,22 @@ def line_to_keep(settings: Settings, site: Site, block: BlockDecision) -> Config
     return line_for(settings, site, **changes) if changes else None
 
 
-def line_to_drop(settings: Settings, site: Site, block: BlockDecision, kept: int) -> ConfigLine:
+def line_to_drop(
+    settings: Settings, site: Site, block: BlockDecision, kept: int
+) -> ConfigLine | None:
     """`kept` is the length of the page's kept text.
 
     A selector holds on every page. One that counts elements, or that names most of this page's
-    text, would take the other pages' text with it; the block's own words cannot.
+    text, would take the other pages' text with it; the block's own words cannot, unless
+    they are so few that any paragraph may have them.
     """
     if _NAMED_ELEMENT.search(block.where) and 3 * len(block.text) < kept:
         return line_for(settings, site, remove=block.where)
-    words = block.text.split()
-    return line_for(settings, site, stop_paragraphs=" ".join(words[:WORDS_OF_A_PHRASE]))
+    # Masked first: the beginning of a secret would no longer be recognised.
+    words = mask(block.text, settings.secrets).partition(HIDDEN)[0].split()[:MOST_WORDS]
+    if len(words) < FEWEST_WORDS:
+        return None
+    return line_for(settings, site, stop_paragraphs=" ".join(words))
 
 
 def _pairs(entry: dict[str, object]) -> str:

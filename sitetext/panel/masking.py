@@ -14,6 +14,7 @@ from typing import Any
 from flask import current_app, g, request, url_for
 from markupsafe import Markup
 
+from sitetext.base.digest import fingerprint
 from sitetext.base.secrets import mask
 from sitetext.panel.sources import settings
 
@@ -30,6 +31,11 @@ def printed(value: object) -> object:
     if isinstance(value, str) and not isinstance(value, Markup) and g.get("is_signed_in"):
         return masked(value)
     return value
+
+
+def line_name(line: str) -> str:
+    """What a link calls a line of text, in order to lead to it."""
+    return fingerprint(masked(line))[:10]
 
 
 def sealed(text: str) -> str:

@@ -9,7 +9,7 @@ from flask import Blueprint, abort, render_template
 
 from sitetext.base.urls import absolute, canonical, site_of
 from sitetext.panel.config_lines import ConfigLine, line_for, line_to_drop, line_to_keep
-from sitetext.panel.masking import asked, masked
+from sitetext.panel.masking import asked, line_name, masked
 from sitetext.panel.paging import fetch_part, part_of
 from sitetext.panel.sites import has_new_settings
 from sitetext.panel.sources import ledger, settings, site_names, sources, store
@@ -52,23 +52,27 @@ def look_up() -> str:
     if not page:
         return _search(typed)
     body, outcome, site = page.body(), page.outcome, page.site
-    blocks = _blocks(page, body)
+    written = queries.written(store(), site.name, page.url) if site else []
+    is_outdated = site is not None and has_new_settings(site)
+    blocks = _blocks(page, body, set() if is_outdated else set(written))
     by_fate = {
         "all": blocks,
         "kept": [block for block in blocks if not block.dropped_by],
         "dropped": [block for block in blocks if block.dropped_by],
     }
     shown = asked("show") if asked("show") in by_fate else "all"
+    found = _place_of(asked("line"), by_fate[shown])
     return render_template(
         "page.html",
         page=page,
         has_body=body is not None,
-        has_new_settings=site and has_new_settings(site),
+        has_new_settings=is_outdated,
         parsed=outcome and load_text(store(), outcome.page or 0, outcome.parser_version, False),
-        written=site and queries.written(store(), site.name, page.url),
+        written=written,
         by_fate=by_fate,
         shown=shown,
-        part=part_of(by_fate[shown], BLOCKS_SHOWN),
+        part=part_of(by_fate[shown], BLOCKS_SHOWN, found or 0),
+        found=None if found is None else by_fate[shown][found],
         line_to_change=partial(
             _line_to_change, site, sum(len(one.text) for one in by_fate["kept"])
         ),
@@ -139,16 +143,25 @@ def _stored(url: str, hops: int = 0) -> KnownPage | None:
     return KnownPage(url, response) if response and not response.location else None
 
 
-def _blocks(page: KnownPage, body: bytes | None) -> list[BlockDecision]:
+def _blocks(page: KnownPage, body: bytes | None, written: set[str]) -> list[BlockDecision]:
     if not page.response or body is None:
         return []
     cleaner, rules = sources().load_cleaner(), page.cleaning
     blocks = cleaner.explain(body, page.response.content_type, page.url, rules)
     if not page.outcome:
         return blocks
-    return list(
-        as_composed(store(), page.outcome, blocks, lambda text: cleaner.polish(text, rules))
-    )
+    polish = partial(cleaner.polish, rules=rules)
+    return list(as_composed(store(), page.outcome, blocks, polish, written))
+
+
+def _place_of(name: str, blocks: list[BlockDecision]) -> int | None:
+    """Of the block with the line that a link names; a kept one goes before its dropped copies."""
+    places = [
+        (bool(block.dropped_by), place)
+        for place, block in enumerate(blocks if name else ())
+        if name in map(line_name, block.text.split("\n"))
+    ]
+    return min(places)[1] if places else None
 
 
 def _line_to_change(site: Site | None, kept: int, block: BlockDecision) -> ConfigLine | None:

@@ -29,9 +29,12 @@ class NoSuchPart(NotFound):
     name = "No such part"
 
 
-def fetch_part(fetch: Callable[[int, int], Sequence[Row]], size: int) -> Part[Row]:
-    """The part that the address names. `fetch` takes an offset and a limit."""
-    typed = request.args.get("page") or "1"
+def fetch_part(fetch: Callable[[int, int], Sequence[Row]], size: int, place: int = 0) -> Part[Row]:
+    """The part that the address names, or else the one with the row at `place`.
+
+    `fetch` takes an offset and a limit.
+    """
+    typed = request.args.get("page") or str(place // size + 1)
     number = int(typed) if typed.isdecimal() and len(typed) <= MOST_DIGITS else 0
     has_acted = session.pop("has_acted", False)
     # One row more than is shown tells whether there is a next part.
@@ -43,8 +46,8 @@ def fetch_part(fetch: Callable[[int, int], Sequence[Row]], size: int) -> Part[Ro
     return Part(rows[:size], number, len(rows) > size)
 
 
-def part_of(rows: Sequence[Row], size: int) -> Part[Row]:
-    return fetch_part(lambda offset, limit: rows[offset : offset + limit], size)
+def part_of(rows: Sequence[Row], size: int, place: int = 0) -> Part[Row]:
+    return fetch_part(lambda offset, limit: rows[offset : offset + limit], size, place)
 
 
 def note_action(response: Response) -> Response:

@@ -5,11 +5,13 @@ from functools import partial
 
 from flask import Blueprint, abort, render_template
 
+from sitetext.base.urls import path_of
 from sitetext.panel.config_lines import line_for
 from sitetext.panel.masking import asked, masked
 from sitetext.panel.paging import Part, fetch_part
 from sitetext.panel.sources import settings, store
 from sitetext.settings.declared import Site
+from sitetext.site.gather.service import Refusal
 from sitetext.site.version import text_version
 from sitetext.store import site_queries as queries
 from sitetext.store.site_queries import Window
@@ -17,7 +19,6 @@ from sitetext.store.sites import Note, PageKind, Topic, last_result
 
 ROWS_SHOWN = 100
 CHANGES = (Topic.ADDED, Topic.CHANGED, Topic.LOST)
-NEARLY_FULL = 0.9  # of max_kb
 
 routes = Blueprint("sites", __name__, url_prefix="/site")
 
@@ -32,8 +33,15 @@ def has_new_settings(site: Site) -> bool:
 def overview() -> str:
     site = _site()
     result = last_result(store(), site.name)
-    is_full = result is not None and result.bytes >= NEARLY_FULL * site.max_kb * 1024
-    return _page("site.html", site, kinds=queries.kinds(store(), site.name), is_full=is_full)
+    size, pages = (result.bytes, result.pages) if result else (0, 0)
+    return _page(
+        "site.html",
+        site,
+        kinds=queries.kinds(store(), site.name),
+        is_full=size >= int(site.max_kb * 1024) or queries.is_cut(store(), site.name),
+        is_at_max_pages=pages >= site.fetching.max_pages,
+        keeps_to_a_folder=site.same_domain and site.below_start and path_of(site.url) != "/",
+    )
 
 
 @routes.get("/text")
@@ -72,7 +80,9 @@ def changes() -> str:
 @routes.get("/<any(skipped, template, host):topic>")
 def left_out(topic: str) -> str:
     site = _site()
-    return _page("site_left_out.html", site, topic=topic, part=_notes(site, Topic(topic)))
+    return _page(
+        "site_left_out.html", site, topic=topic, part=_notes(site, Topic(topic)), refusals=Refusal
+    )
 
 
 def _site() -> Site:

@@ -109,14 +109,20 @@ def note_counts(store: Database, site: str) -> dict[Topic, int]:
     return {Topic(topic): count for topic, count in store.all(query, site)}
 
 
-def written(store: Database, site: str, url: str) -> tuple[dict[str, Any], list[str]] | None:
-    """A page's JSON line without its text, and the lines that it has in the output."""
+def written(store: Database, site: str, url: str) -> list[str]:
+    """The lines that a page has in the output."""
     row = store.one(
-        "SELECT about, text FROM outcomes INDEXED BY outcomes_by_url"
+        "SELECT text FROM outcomes INDEXED BY outcomes_by_url"
         " JOIN site_texts USING (site, position) WHERE url = ? AND site = ?",
         *(url, site),
     )
-    return (json.loads(row[0]), row[1].split("\n")) if row else None
+    return row[0].split("\n") if row else []
+
+
+def is_cut(store: Database, site: str) -> bool:
+    """Whether max_kb left out some text that was read."""
+    query = "SELECT 1 FROM outcomes WHERE site = ? AND (cut_at IS NOT NULL OR fates = ?)"
+    return bool(store.one(query, site, Fate.NO_ROOM))
 
 
 def search_text(store: Database, site: str, typed: str, window: Window) -> list[tuple[str, str]]:

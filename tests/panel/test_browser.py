@@ -78,14 +78,15 @@ def test_back_keeps_the_corrections(glossary, panel, tab):
 
 def test_an_open_status_page_follows_a_run(account, serve, panel, tab):
     release = threading.Event()
-    site = serve({"/": page("Home", ["/slow"]), "/slow": lambda _: release.wait(60) and page("B")})
+    site = serve({"/": page("Home", ["/a", "/slow"]), "/a": page("A")})
+    site.routes["/slow"] = lambda _: release.wait(60) and page("B")
     account.configure(site.url, **panel.settings)
     tab.clock.install()
     enter(tab, panel)
     with account.start():
         wait_until(lambda: "/slow" in site.paths)
         tab.clock.fast_forward(5000)
-        expect(tab.locator(".progress")).to_contain_text("1 page so far")
+        expect(tab.locator(".progress")).to_contain_text("2 pages so far")
         release.set()
         wait_until(account.output.exists)
         expect(tab.get_by_text("The last run ended")).to_be_visible()
@@ -114,7 +115,7 @@ def test_a_part_past_the_end_is_an_error(market, panel, tab):
             assert tab.goto(f"{home}/{path}?page={number}").status == 404
         expect(tab.locator("h1")).to_have_text("No such part")
         click(tab, "Go to the first part")
-        expect(tab.locator(".problem")).to_have_count(0)
+        expect(tab.locator(".problem:visible")).to_have_count(0)
 
 
 def test_unknown_words_are_filtered_and_lead_to_their_page(glossary, panel, tab):

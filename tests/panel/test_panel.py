@@ -27,11 +27,12 @@ def test_every_page_asks_for_the_password_and_works_before_the_first_run(market,
 
 
 def test_status_failures_and_log(account, serve, panel):
-    site = serve({"/": page("Home", ["/lost"])})
+    pages = {f"/{name}": page(name) for name in "abcdefghi"}
+    site = serve(pages | {"/": page("Home", [*pages, "/lost"])})
     account.configure(site.url, EVERY_HOURS=24, **panel.settings).run()
     visitor = panel.start()
     [row] = visitor.find("//table[@id='sites']/tr")
-    assert re.fullmatch(rf"{site.url}/ ok (\S+ \S+ ){{2}}2 0.2 KB \d+ MB", row), row
+    assert re.fullmatch(rf"{site.url}/ ok (\S+ \S+ ){{2}}11 \S+ KB \d+ MB", row), row
     assert visitor.find("//table[@id='jobs']//b") == ["ok"]
     assert visitor.find("//td[1]", "/failures") == ["HTTP 404 Not Found"]
     [lines] = visitor.find("//pre", "/log", filter="LOST")
@@ -40,20 +41,22 @@ def test_status_failures_and_log(account, serve, panel):
 
 def test_it_shows_a_running_crawl_and_does_not_disturb_it(account, serve, panel):
     release = threading.Event()
-    site = serve({"/": page("Home", ["/slow"]), "/slow": lambda _: release.wait(60) and page("B")})
+    site = serve({"/": page("Home", ["/a", "/slow"]), "/a": page("A")})
+    site.routes["/slow"] = lambda _: release.wait(60) and page("B")
     process = account.configure(site.url, **panel.settings).start()
     wait_until(lambda: "/slow" in site.paths)
     visitor = panel.start()
-    assert "1 page so far" in visitor.find("//p[@class='progress']")[0]
+    assert "2 pages so far" in visitor.find("//p[@class='progress']")[0]
     assert visitor.post("/queue", action="run", target="text").status_code == 200
     release.set()
-    assert (process.communicate()[1], process.returncode, account.marks) == ("", 0, ["Home", "B"])
+    assert (process.communicate()[1], process.returncode, account.marks) == ("", 0, ["Home", *"AB"])
     assert visitor.find("//div[contains(@class, 'queued')]/span") == ["Run text"]
 
 
 def test_a_page_block_by_block(account, serve, panel):
-    again = f"<p>{paragraph('Home')}</p><p>Short</p><p class=ad>{paragraph('Ad')}</p></main>"
-    site = serve({"/": page("Home", ["/я"]), "/%D1%8F": page("B", [], 1).replace("</main>", again)})
+    again = f"<p>{paragraph('A')}</p><p>Short</p><p class=ad>{paragraph('Ad')}</p></main>"
+    site = serve({"/": page("Home", ["/a", "/я"]), "/a": page("A")})
+    site.routes["/%D1%8F"] = page("B", [], 1).replace("</main>", again)
     account.configure({"url": site.url, "remove": ".ad"}, **panel.settings).run()
     visitor = panel.start()
     verdicts = visitor.find("//small/b", "/page", url=f"{site.url[7:]}/я")

@@ -74,6 +74,7 @@ def test_the_text_is_searched_and_leads_to_its_page(account, serve, panel, tab):
     expect(tab.locator("mark")).to_have_text("Паром через")
     click(tab, said)
     expect(tab.locator("h1")).to_have_text(f"{site.url}/Паром")
+    expect(tab.locator("#found > p")).to_have_text(said)
     click(tab, "Pages")
     tab.get_by_role("searchbox").fill("пАРом")
     press(tab, "Enter")
@@ -114,6 +115,68 @@ def test_the_blocks_shown_as_kept_are_those_in_the_text(account, diary, panel):
     urls = visitor.find("//table//a", "/site/pages", name=f"{diary.url}/")
     shown = [line for url in urls for line in visitor.find(kept, "/page", url=url)]
     assert shown == account.text.strip().splitlines()
+
+
+def test_a_block_that_is_written_in_part_is_shown_in_parts(account, serve, panel):
+    signed = f"<p>{paragraph('own', 9)}<br>{paragraph('a')}</p></main>"
+    long = f"<p>{' '.join(paragraph('c', number) for number in range(20))}"
+    site = serve({"/": page("Home", ["/a", "/b", "/c"]), "/a": page("a"), "/c": long})
+    site.routes["/b"] = page("b").replace("</main>", signed)
+    account.configure((site.url, 2, True, 2), **panel.settings).run()
+    visitor, shown = panel.start(), []
+    for path, cause in (("/b", "DROP_REPEATS"), ("/c", "max_kb")):
+        shown += visitor.find("//div[contains(@class, 'kept')]/p", "/page", url=site.url + path)
+        assert cause in visitor.find("//small/b", "/page", url=site.url + path)[-1]
+    assert shown == account.text.strip().splitlines()[4:]
+
+
+def test_a_paragraph_of_a_long_page_is_found_in_its_part(account, serve, panel, tab):
+    site = serve({"/": page("Long", paragraphs=320)})
+    account.configure(site.url, **panel.settings).run()
+    enter(tab, panel, f"/site/text?name={site.url}/&filter=Entry 310 ")
+    click(tab, "Entry 310")
+    expect(tab.locator("#found > p")).to_have_text(paragraph("Long", 310))
+    expect(tab.locator("#found")).to_be_in_viewport()
+
+
+def test_no_line_drops_a_block_by_words_that_any_paragraph_may_have(account, serve, panel):
+    site = serve({"/": page("Home").replace("</main>", "<p>The river</p></main>")})
+    account.configure(site.url, MIN_LINE_LENGTH=0, **panel.settings).run()
+    lines = panel.start().find("//div[contains(@class, 'kept')]//pre", "/page", url=site.url)
+    assert "The river" in account.text.splitlines() and len(lines) == 2
+
+
+@pytest.mark.parametrize(
+    ("limit", "offer"),
+    [
+        ({"max_kb": 0.3}, "fills its"),
+        ({"max_pages": 1}, "stopped at"),
+        ({"depth": 1}, "one deeper"),
+        ({}, "whole host"),
+        ({}, "sitemap"),
+    ],
+)
+def test_the_overview_offers_the_line_that_brings_more(account, serve, panel, limit, offer):
+    site = serve({f"/{name}": page(name[-1]) for name in ("blog/a", "blog/b", "c")})
+    site.routes["/blog/"] = page("Home", ["a", "/c"])
+    site.routes["/sitemap.xml"] = f"<urlset><url><loc>{site.url}/blog/b</loc></url></urlset>"
+    account.configure({"url": f"{site.url}/blog/"} | limit, **panel.settings).run()
+    before, name = account.marks, f"{site.url}/blog/"
+    [line] = panel.start().find(f"//li[contains(text(), '{offer}')]//pre", "/site", name=name)
+    entry = ast.literal_eval(line)[0] if line[0] == "{" else ast.literal_eval(f"{{{line}}}")
+    account.configure({"url": name} | limit | entry, **panel.settings).run()
+    assert set(account.marks) > set(before)
+
+
+def test_each_kind_of_skipped_link_has_its_own_line(account, serve, panel):
+    head = '<link rel="alternate" hreflang="ru" href="/ru/">'
+    head += '<link rel="alternate" type="application/rss+xml" href="/news">'
+    site = serve({"/": page("Home", ["/ru/", "/news"], head=head)})
+    account.configure(site.url, LANGUAGES=["en"], **panel.settings).run()
+    lines = panel.start().find("//pre", "/site/skipped", name=f"{site.url}/")
+    assert [ast.literal_eval(line)[0] for line in lines] == [
+        {"url": f"{site.url}/"} | change for change in ({"languages": []}, {"feeds": True})
+    ]
 
 
 @pytest.mark.parametrize("value", ['a[title="я"] > b', r"div.w-1\/2", "a\\", "it's\n"])

@@ -1,7 +1,9 @@
 """Adds what the last run decided, with the whole site in view, to the cleaner's decisions."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
+from itertools import groupby
+from operator import itemgetter
 
 from sitetext.base.database import Database
 from sitetext.base.digest import text_key
@@ -17,9 +19,10 @@ REASONS: dict[str, tuple[str, str]] = {
     Fate.REPEAT: ("it is written with another page (DROP_REPEATS)", "drop_repeats"),
     Fate.COPY: ("a second copy on this page (DROP_REPEATS)", "drop_repeats"),
     Fate.EXCERPT: ("an excerpt of a page that was read (DROP_REPEATS)", "drop_repeats"),
-    Fate.CUT_OFF: ("a teaser that is cut off: only its whole sentences are written", ""),
+    Fate.CUT_OFF: ("the unfinished sentence of a teaser", ""),
     Fate.NO_ROOM: ("the site's max_kb was reached", "max_kb"),
 }
+_OTHERS_LINES = ("other pages have these lines too (DROP_REPEATS)", "drop_repeats")
 
 
 def as_composed(
@@ -27,8 +30,12 @@ def as_composed(
     outcome: PageOutcome,
     decisions: Iterable[BlockDecision],
     polish: Callable[[list[str]], Iterable[str]],
+    written: Collection[str],
 ) -> Iterator[BlockDecision]:
-    """A paragraph that today's settings have changed since that run is left as the cleaner says."""
+    """A paragraph that today's settings have changed since that run is left as the cleaner says.
+
+    `written` has the page's lines in the output. A block of which they hold only a part is split.
+    """
     text = load_text(store, outcome.page or 0, outcome.parser_version, with_links=False)
     fates: dict[str, list[str]] = {}  # by the paragraph as it is written, as a decision has it
     if text and len(text.candidates) == len(outcome.fates):
@@ -37,13 +44,31 @@ def as_composed(
                 fates.setdefault("".join(polish([candidate.text])), []).append(fate)
     the_rest = _reason_for_all(outcome)
     for decision in decisions:
-        if outcome.cut_at is not None and text_key(decision.text) == outcome.cut_at:
-            the_rest = REASONS[Fate.NO_ROOM]
-        own = None if decision.dropped_by else fates.get(decision.text)
-        reason = REASONS.get(own.pop(0) if own else "") or the_rest
-        if reason and not decision.dropped_by:
-            decision = replace(decision, dropped_by=reason[0], setting=reason[1])
-        yield decision
+        if decision.dropped_by:
+            yield decision
+            continue
+        fate = own.pop(0) if (own := fates.get(decision.text)) else ""
+        pieces = [(decision.text, False)]
+        if not the_rest and fate in (Fate.WRITTEN, Fate.CUT_OFF):
+            is_cut = text_key(decision.text) == outcome.cut_at
+            the_rest = REASONS[Fate.NO_ROOM] if is_cut else None
+            pieces = _pieces(decision.text, written, is_cut or fate == Fate.CUT_OFF)
+        reason = REASONS.get(fate) or the_rest or (_OTHERS_LINES if len(pieces) > 1 else ("", ""))
+        for piece, is_written in pieces:
+            why, setting = ("", "") if is_written else reason
+            yield replace(decision, text=piece, dropped_by=why, setting=setting)
+
+
+def _pieces(text: str, written: Collection[str], may_be_cut: bool) -> list[tuple[str, bool]]:
+    """The stretches of a paragraph, and whether each is written."""
+    lines: list[tuple[str, bool]] = []
+    for line in text.split("\n"):
+        beginnings = filter(line.startswith, written) if may_be_cut else ()
+        head = line if line in written else max(beginnings, key=len, default="")
+        rest = line.removeprefix(head).lstrip() if head else line
+        lines += filter(itemgetter(0), [(head, True), (rest, False)])
+    runs = groupby(lines, key=itemgetter(1))
+    return [("\n".join(line for line, _ in run), is_written) for is_written, run in runs]
 
 
 def _reason_for_all(outcome: PageOutcome) -> tuple[str, str] | None:
