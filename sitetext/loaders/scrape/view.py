@@ -172,7 +172,7 @@ class _Card(HtmlView):
 
     def _css(self, selector: str) -> list[object]:
         root = self.root
-        return [*root.select(selector), *([root] if root.css.match(selector) else [])]
+        return list(root.select(selector)) or ([root] if root.css.match(selector) else [])
 
 
 class JsonView(View):
