@@ -7,6 +7,7 @@ import unicodedata
 from sitetext.text.scrub.characters import visible
 
 Found = dict[str, object]  # by field; each value is one that JSON can hold
+Ranges = dict[str, tuple[str, str]]  # by field: the first and last day that a rough date may mean
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b]")
 _CYRILLIC_TWINS, _LATIN_TWINS = "АВЕКМНОРСТУХІаеорсухкі", "ABEKMHOPCTYXIaeopcyxki"
@@ -52,6 +53,15 @@ def _in_one_script(found: re.Match[str]) -> str:
         if not _CYRILLIC.search(latin := word.translate(AS_LATIN)):
             return latin
     return word
+
+
+def keeping_dates(found: Found, ranges: Ranges, old: Found) -> Found:
+    """A known date stays while the site's words fit it: "6 days ago" and then "a week ago"."""
+    return found | {
+        name: day
+        for name, (first, last) in ranges.items()
+        if isinstance(day := old.get(name), str) and first <= day <= last
+    }
 
 
 def as_words(value: object) -> str:

@@ -7,6 +7,9 @@ from market import FIELDS, advert
 from support import Reply, free_port, redirect
 
 SOLD = "<h1>Объявление снято с публикации</h1>" + advert("ВАЗ", "Niva", "5")
+SOLD_WITH_ITS_LIKE = "<h1>Anunțul a expirat</h1>" + advert(price="5")
+SIMILAR = "".join(f'<a class="offer" href="/offer/{n}">{advert(price=n)}</a>' for n in (7, 8))
+ONLY_ITS_LIKE = f"<p>This listing has been removed</p>{SIMILAR}"
 ON_CARD = {"price": FIELDS["price"] | {"from": "card"}}
 
 
@@ -19,8 +22,16 @@ def show_cards(market, prices, name="price"):
 
 @pytest.mark.parametrize(
     "reply",
-    [Reply("", 410), redirect("/cars?sold=2"), redirect("/"), redirect("/offer/1"), SOLD],
-    ids=["410", "its list", "home", "another advert", "a notice"],
+    [
+        Reply("", 410),
+        redirect("/cars?sold=2"),
+        redirect("/"),
+        redirect("/offer/1"),
+        SOLD,
+        SOLD_WITH_ITS_LIKE,
+        ONLY_ITS_LIKE,
+    ],
+    ids=["410", "its list", "home", "another advert", "a notice", "a heading", "similar ones"],
 )
 def test_a_sold_advert_goes_at_once_and_may_come_back(market, reply):
     market.site.routes["/"] = "Welcome"
@@ -39,6 +50,14 @@ def test_a_new_address_is_no_sale(market, target):
     market.offers[1] = redirect(target)
     similar = '<a class="offer" href="/offer/2">Like</a><a class="offer" href="/offer/3">it</a>'
     market.site.routes[target] = advert(price="90") + similar
+    market.run(day=8)
+    assert market.records[1]["price"] == 90
+
+
+def test_a_notice_that_every_page_holds_is_no_sale(market):
+    notice = '<div class="modal">This listing has been removed</div>'
+    market.offer(notice + advert() + SIMILAR, advert()).run()
+    market.offers[1] = notice + advert(price="90") + SIMILAR
     market.run(day=8)
     assert market.records[1]["price"] == 90
 

@@ -70,13 +70,30 @@ def value(page, name="price", **field):
         ("2 days ago", "2030-03-18"),
         ("по договорённости", None),
         ("5 марок", None),
+        ("an hour ago", "2030-03-20"),
+        ("5m ago", "2030-03-20"),
+        ("12 мар 26", "2026-03-12"),
+        ("12 мар 14:05", "2030-03-12"),
+        ("12-Mar-2027", "2027-03-12"),
+        ("12 марта, 2000 просмотров", "2030-03-12"),
     ],
 )
 def test_dates(text, day):
     assert read_date(text, NOW) == day
 
 
-@pytest.mark.parametrize("text", ["01/02/2029", "31.02.2029", "30 февраля", "2 месяца назад"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "01/02/2029",
+        "31.02.2029",
+        "30 февраля",
+        "2 месяца назад",
+        "30+ days ago",
+        "acum un an",
+        "3w ago",
+    ],
+)
 def test_a_doubtful_date_is_not_read(text):
     with pytest.raises(Unclear):
         read_date(text, NOW)
@@ -107,6 +124,8 @@ def test_currencies(text, host, code):
         "<del><span>500 ₽</span></del>",
         '<span style="text-decoration: line-through">500 ₽</span>',
         '<span class="price--old">500 ₽</span>',
+        '<span class="price old">500 ₽</span>',
+        '<span class="pret-vechi">500 ₽</span>',
     ],
 )
 def test_a_struck_out_price_is_skipped(old, select):
@@ -119,6 +138,12 @@ def test_a_struck_out_price_is_read_only_when_it_is_asked_for():
     assert value(page, select="p.bold", type="number") is None
     assert value(page, select="p del", type="number") == 500
     assert value(page, select="i", type="number") == 600
+
+
+@pytest.mark.parametrize("box", ["has-old-price", "card--with-old-price", "old"])
+def test_a_similar_items_price_does_not_stand_in_for_one_that_is_not_struck(box):
+    page = f'<div class="{box}"><b class="price">450</b></div><b class="price">900</b>'
+    assert value(page, select=".price", type="number") == 450
 
 
 def test_links_and_lists():

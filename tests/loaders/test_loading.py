@@ -141,3 +141,17 @@ def test_a_json_listing_logs_in_again_when_a_login_page_comes_in_its_place(marke
     keys = {"card": "[*]", "item_links": "link", "next_page": None}
     run = market.run(login=login, start=starts, fields=fields, **keys)
     assert (run.stderr, list(market.records)) == ("", [1, 2])
+
+
+def test_a_member_who_is_shown_no_login_form_is_still_logged_in(market):
+    def log_in(asked):
+        if asked.command == "POST" or asked.headers["Cookie"]:
+            return redirect("/home", **{"Set-Cookie": "id=1"})
+        return '<form method="post"><input type="password" name="password"></form>'
+
+    market.offer(advert()).site.routes |= {"/login": log_in, "/home": "Welcome"}
+    login = {"url": f"{market.site.url}/login", "form": "form", "data": {"password": "x"}}
+    run = market.run(login=login)  # the empty page after the last may be a lapsed session
+    assert (run.code, list(market.records)) == (0, [1])
+    assert [asked.command for asked in market.site.requests].count("POST") == 1
+    assert "has no form at '#in'" in market.run(login=login | {"form": "#in"}).stderr

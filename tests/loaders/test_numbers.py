@@ -36,6 +36,11 @@ from sitetext.loaders.scrape.numbers import Unclear, read_number
         ("450 ₽ скидка 10%", 450),
         ("40%", 40),
         ("договорная", None),
+        ("12.500,- EUR", 12_500),
+        ("120,000 miles", 120_000),
+        ("₹ 5.5 Lakh", 550_000),
+        ("45 milhões", 45_000_000),
+        ("Скидка 5 000 ₽", 5000),
     ],
 )
 def test_numbers_as_sites_write_them(text, number):
@@ -50,10 +55,19 @@ def test_a_doubtful_number_is_not_read(text):
         read_number(text)
 
 
-@pytest.mark.parametrize("text", ["45 mil €", "45 bin TL", "45 tūkst. €", "40% OFF", "-40%"])
+@pytest.mark.parametrize(
+    "text", ["45 mil €", "45 bin TL", "45 tūkst. €", "40% OFF", "-40%", "$20 OFF", "Скидка 5 000 ₽"]
+)
 def test_a_price_is_the_true_amount_or_nothing(text):
     with pytest.raises(Unclear):
         read_number(text, is_price=True)
+
+
+@pytest.mark.parametrize(
+    "text", ["$80 Save $20", "80 ₽ скидка 1 000 ₽", "Скидка\n80 ₽", "80 € -20%"]
+)
+def test_a_discount_beside_a_price_is_passed_over(text):
+    assert read_number(text, is_price=True) == 80
 
 
 def test_any_grouping_gives_the_number_back():

@@ -3,11 +3,12 @@
 import json
 import time
 from collections.abc import Callable, Iterable, Iterator
+from itertools import starmap
 from typing import NamedTuple
 
 from sitetext.base.database import scratch_database
 from sitetext.loaders.db.schema import Records, day_of
-from sitetext.loaders.values import Found, to_json
+from sitetext.loaders.values import Found, Ranges, from_json, to_json
 
 BATCH_ROWS = 500
 _BEST_TWIN = "gone_at IS NOT NULL, found IS NULL, last_seen DESC, id"
@@ -52,11 +53,20 @@ class Link(NamedTuple):
     request: str | None = None
 
 
+class Card(NamedTuple):
+    """What an item's card on a listing says."""
+
+    found: Found
+    ranges: Ranges
+    has_matches: bool
+    is_sold: bool
+
+
 class Sighting(NamedTuple):
     """An item's link on a listing page."""
 
     link: Link
-    card: str | None  # JSON
+    card: Card | None
     at: float  # when the server gave the page, which for a resumed pass is not now
 
 
@@ -71,18 +81,41 @@ class Sightings:
     """Those of one pass. They wait here, as identities are told from all of the links together."""
 
     def __init__(self) -> None:
-        self._db = scratch_database("CREATE TABLE seen (url, request, card, at)")
+        self._db = scratch_database(
+            "CREATE TABLE seen (url, request, card, at); CREATE TABLE keyed (key, rank, seen)"
+        )
 
     def close(self) -> None:
         self._db.close()
 
     def add(self, sightings: Iterable[Sighting]) -> None:
-        rows = ((*link, card, at) for link, card, at in sightings)
+        rows = ((*link, card and to_json(card), at) for link, card, at in sightings)
         self._db.executemany("INSERT INTO seen (url, request, card, at) VALUES (?, ?, ?, ?)", rows)
 
     def __iter__(self) -> Iterator[Sighting]:
         rows = self._db.execute("SELECT url, request, card, at FROM seen ORDER BY rowid")
-        return (Sighting(Link(url, request), card, at) for url, request, card, at in rows)
+        return starmap(_sighting, rows)
+
+    def of_items(self, key_of: Callable[[Link], str]) -> Iterator[tuple[str, Sighting]]:
+        """One for each key: the first with the fullest card. A promoted one often says less."""
+        keys = ((key_of(link), _rank(card), row) for row, (link, card, _) in enumerate(self, 1))
+        self._db.executemany("INSERT INTO keyed (key, rank, seen) VALUES (?, ?, ?)", keys)
+        best = "SELECT key, seen, max((rank << 32) - seen) FROM keyed GROUP BY key"
+        rows = self._db.execute(
+            f"SELECT key, url, request, card, at FROM ({best}) AS best"
+            " JOIN seen ON seen.rowid = best.seen ORDER BY best.seen"
+        )
+        return ((key, _sighting(*row)) for key, *row in rows)
+
+
+def _sighting(url: str, request: str | None, card: str | None, at: float) -> Sighting:
+    return Sighting(Link(url, request), Card(*json.loads(card)) if card else None, at)
+
+
+def _rank(card: Card | None) -> int:
+    if not card:
+        return 0
+    return sum(value is not None or card.is_sold for value in card.found.values()) + card.is_sold
 
 
 class Items:
@@ -147,6 +180,15 @@ class Items:
     def sell(self, item: int, at: float) -> None:
         self._end(at, "id = ?", item)
         self.update(item, is_sold=True)
+
+    def take_back_losses(self, item: Item) -> None:
+        """Of this attempt. The card of a sold item may say "sold" where its price was."""
+        lost = "FROM changes WHERE item = ? AND at >= ? AND new = 'null'"
+        if rows := self.records.all(f"SELECT field, old {lost}", item.id, self.attempt):
+            found = from_json(item.found) | {name: json.loads(old) for name, old in rows}
+            with self.records.transaction():
+                self.update(item.id, found=to_json(found))
+                self.records.run(f"DELETE {lost}", item.id, self.attempt)
 
     def add_changes(self, item: int, at: float, old: Found, new: Found) -> None:
         if names := [name for name in new if name in old and old[name] != new[name]]:

@@ -4,13 +4,14 @@ import re
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 
+from sitetext.base.clock import DAY, HOUR
 from sitetext.loaders.scrape.numbers import Unclear
 
 # Russian, Ukrainian, Romanian, English, German and Polish.
 _MONTHS = (
     r"янв\w*|січ\w*|ian(?:uarie)?|jan(?:uary?)?|sty(?:cz\w+)?",
     r"фев\w*|лют\w*|feb(?:r\w*)?|lut(?:y|ego)?",
-    r"мар(?:та?)?|бер(?:ез\w+)?|mar(?:tie|ch|ca|zec)?|märz?",
+    r"мар(?:та?)?|бер(?:ез\w+)?|mar(?:t|tie|ch|ca|zec)?|märz?",
     r"апр\w*|кві\w*|apr(?:il\w*)?|kwi(?:e\w+)?",
     r"ма[йя]|трав?(?:ня|ень)?|ma[iy]|maja?",
     r"июн\w*|чер(?:в\w*)?|iun(?:ie)?|jun[ei]?|cze(?:rw\w+)?",
@@ -22,9 +23,9 @@ _MONTHS = (
     r"дек(?:абр\w+)?|гру(?:д\w*)?|de[cz](?:emb\w+)?|gru(?:d\w+)?",
 )
 _MONTH = f"(?P<month>{'|'.join(_MONTHS)})"
-_YEAR = r"(?:\.?,? (?P<year>(?:19|20)\d\d)(?!\d))?"
+_YEAR = r"(?:\.?,?[ -]['’]?(?P<year>(?:19|20)\d\d(?!\d| просм| view| vizual)|\d\d(?=$|,| г\b)))?"
 _SPELT = [
-    re.compile(rf"(?<![\d:])(?P<day>\d\d?)(?:\.|-?го|st|nd|rd|th)? ?(?:of )?{_MONTH}\b{_YEAR}"),
+    re.compile(rf"(?<![\d:])(?P<day>\d\d?)(?:\.|-?го|st|nd|rd|th)?[ -]?(?:of )?{_MONTH}\b{_YEAR}"),
     re.compile(rf"\b{_MONTH}\.? (?P<day>\d\d?)(?:st|nd|rd|th)?(?![\d:]){_YEAR}"),
 ]
 _ISO = re.compile(r"(?<!\d)(\d{4})([-./])(\d\d?)\2(\d\d?)(?!\d)")
@@ -38,16 +39,30 @@ _DAYS_BACK = {
 }
 _SECONDS = {
     r"сек\w*|se[ck]\w*": 1,
-    r"мин\w*|хв\w*|min\w*": 60,
-    r"ч|час\w*|годин\w*|or[aăe]|h|hrs?|hours?|stunden?|godz\w*": 3600,
-    r"д|дн\w*|день|сут\w+|zi|zile|d|days?|tag(?:en)?|dni|dzień": 86400,
+    r"мин\w*|хв\w*|min\w*|m": 60,
+    r"ч|час\w*|годин\w*|or[aăe]|h|hrs?|hours?|stunden?|godz\w*": HOUR,
+    r"д|дн\w*|день|сут\w+|zi|zile|d|days?|tag(?:en)?|dni|dzień": DAY,
+    r"нед\w*|тиж\w*|s[aă]pt\w*|w|weeks?|wochen?|ty[dg]\w*": 7 * DAY,
+    r"мес\w*|міс\w*|lun[aăi]|mo|months?|monat\w*|miesi\w+": 31 * DAY,
+    r"г|года?|лет|р[іо]к\w*|ani|(?<=un )an|(?<=\d )an|y|years?|jahr\w*|rok|lata?": 366 * DAY,
 }
 _AGO = re.compile(r"\b(?:назад|тому|acum|[iî]n urm[aă]|ago|vor|temu)\b")
-_LONG_UNITS = re.compile(
-    r"\b(?:нед|тиж|мес|міс|год[ау]?\b|лет|р[іо]к|s[aă]pt|lun[aăi]|ani?\b|week|month|year|woche|monat"
-    r"|jahr|ty[dg]|miesi|rok|lat)"
-)
+_OVER = re.compile(r"\d\+|\b(?:более|больше|понад|peste|over|more than|über|ponad)\b")
 _UNTIL = re.compile(r"\b(?:до|p[aâî]n[aă]|expir\w+|until|till|bis)\b")
+
+
+class RoughDate(str):
+    """The likeliest day for words such as "3 days ago", with the first and last that may fit."""
+
+    days: tuple[str, str]
+
+
+class VagueDate(Unclear):
+    """Words such as "2 weeks ago" give only the first and last day that may fit."""
+
+    def __init__(self, days: tuple[str, str]) -> None:
+        super().__init__("it names no one day")
+        self.days = days
 
 
 def read_date(text: str, now: float) -> str | None:
@@ -59,7 +74,7 @@ def read_date(text: str, now: float) -> str | None:
         raise
     except (ValueError, OverflowError):
         raise Unclear("there is no such day") from None
-    return day.isoformat() if day else None
+    return day.isoformat() if isinstance(day, date) else day
 
 
 def _stated(text: str, today: date) -> date | None:
@@ -68,19 +83,23 @@ def _stated(text: str, today: date) -> date | None:
     if found := _ISO.search(text):
         return date(int(found[1]), int(found[3]), int(found[4]))
     if found := _NUMERIC.search(text):
-        first, second, year = int(found[1]), int(found[3]), int(found[4])
+        first, second = int(found[1]), int(found[3])
         if found[2] == "/" and first != second and max(first, second) <= 12:
             raise Unclear("its day and month may be either way round")
         day, month = (second, first) if second > 12 else (first, second)
-        return date(year if year > 99 else 2000 + year, month, day)
+        return date(_full_year(found[4]), month, day)
     if found := _SPELT[0].search(text) or _SPELT[1].search(text):
         month = next(n for n, names in enumerate(_MONTHS, 1) if re.fullmatch(names, found["month"]))
         if found["year"]:
-            return date(int(found["year"]), month, int(found["day"]))
+            return date(_full_year(found["year"]), month, int(found["day"]))
         return _nearest(month, int(found["day"]), today, bool(_UNTIL.search(text[: found.start()])))
     if found := _DAY_AND_MONTH.fullmatch(text):
         return _nearest(int(found[2]), int(found[1]), today, is_ahead=False)
     return None
+
+
+def _full_year(digits: str) -> int:
+    return int(digits if len(digits) > 2 else f"20{digits}")
 
 
 def _nearest(month: int, day: int, today: date, is_ahead: bool) -> date:
@@ -94,17 +113,28 @@ def _nearest(month: int, day: int, today: date, is_ahead: bool) -> date:
     raise ValueError
 
 
-def _relative(text: str, now: datetime) -> date | None:
+def _relative(text: str, now: datetime) -> date | str | None:
     for words, days in _DAYS_BACK.items():
         if re.search(rf"\b(?:{words})\b", text):
             return now.date() - timedelta(days)
     if not _AGO.search(text):
         return now.date() if re.fullmatch(r"\d\d?:\d\d", text) else None
-    if _LONG_UNITS.search(text):  # a guess would drift from pass to pass, and look like an edit
-        raise Unclear("it names no one day")
     spans = [
-        int(found[1] or 1) * seconds
+        (int(found[1] or 1), seconds)
         for units, seconds in _SECONDS.items()
-        if (found := re.search(rf"(?:(\d+) ?(?:de )?|\b)(?:{units})\b", text))
+        if (found := re.search(rf"(?:(\d+)\+? ?(?:de )?|\b)(?:{units})\b", text))
     ]
-    return (now - timedelta(seconds=sum(spans))).date() if spans else None
+    return _ago(spans, bool(_OVER.search(text)), now) if spans else None
+
+
+def _ago(spans: list[tuple[int, int]], is_over: bool, now: datetime) -> str:
+    """`spans` has counts and their units, the finest first. A site may round either way."""
+    age, unit = sum(count * seconds for count, seconds in spans), spans[0][1]
+    slack = min(unit, DAY)  # an earlier reading was rough too
+    ages = (age + unit + slack, age, age - unit / 2 - slack)
+    first, day, last = ((now - timedelta(seconds=one)).date().isoformat() for one in ages)
+    if is_over or unit > DAY:
+        raise VagueDate(("" if is_over else first, last))
+    rough = RoughDate(day)
+    rough.days = first, last
+    return rough

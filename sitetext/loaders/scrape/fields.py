@@ -19,21 +19,21 @@ from sitetext.base.digest import digest, fingerprint
 from sitetext.base.urls import host_of
 from sitetext.loaders.scrape import markup
 from sitetext.loaders.scrape.currencies import read_currency
-from sitetext.loaders.scrape.dates import read_date
+from sitetext.loaders.scrape.dates import RoughDate, VagueDate, read_date
 from sitetext.loaders.scrape.markup import ElementTest, text_of
 from sitetext.loaders.scrape.numbers import Unclear, UnclearMark, read_number
 from sitetext.loaders.scrape.view import JsonView, Unreadable, View
 from sitetext.loaders.settings.declared import Field, FieldType, Loader, Source
-from sitetext.loaders.values import Found, as_words, tidy
+from sitetext.loaders.values import Found, Ranges, as_words, tidy
 from sitetext.settings.checking import shown
 from sitetext.settings.source import describe_error
 
 # Raised when the same rules would read a page differently, so that stored pages are read again.
-READER_VERSION = 2
+READER_VERSION = 3
 _MACHINE_NUMBER = re.compile(r"-?\d{1,15}(?:\.\d+)?")
 _ASKS_FOR_STRUCK = re.compile(
     r"(?<![\w.#-])(?:del|s|strike)(?![\w-])|[Ss]trike|through|[Cc]rossed|Old|Was|[Pp]riceold"
-    r"|(?<![a-z])(?:old|was|prev(?!iew)|former|original|compare)"
+    r"|(?<![a-z])(?:old|was|prev(?!iew)|former|original|compare|before|vechi)"
 )
 
 
@@ -51,10 +51,16 @@ class FieldValues:
 
     found: Found = field(default_factory=dict)
     doubts: list[Doubt] = field(default_factory=list)
+    ranges: Ranges = field(default_factory=dict)
+    has_matches: bool = False  # some field's place is there, with a value or without
+
+    @property
+    def count(self) -> int:
+        return sum(value is not None for value in self.found.values())
 
     @property
     def is_blank(self) -> bool:
-        return all(value is None for value in self.found.values())
+        return not self.count
 
 
 def parser_version(loader: Loader, config_digest: str) -> str:
@@ -81,25 +87,37 @@ def read_fields(view: View, loader: Loader, source: Source) -> FieldValues:
     # Functions come last, as one may cut parts out of the soup.
     for rule in sorted(rules, key=lambda rule: callable(rule.select)):
         try:
-            values.found[rule.name] = _value(view, rule)
+            matches = _matches(view, rule)
+            values.has_matches |= any(match is not None for match in matches)
+            value = values.found[rule.name] = _value(matches, view, rule)
+            if isinstance(value, RoughDate):
+                values.ranges[rule.name] = value.days
         except PageRefused:
             raise
         except (Unclear, Unreadable) as error:
             values.doubts.append(Doubt(rule.name, str(error), type(error)))
+            if isinstance(error, VagueDate):
+                values.ranges[rule.name] = error.days
         except (Exception, SystemExit) as error:
             cause = describe_error(error, loader.config_file)
             values.doubts.append(Doubt(rule.name, cause, Exception))
     return values
 
 
-def _value(view: View, rule: Field) -> object:
-    if callable(rule.select):
-        given = rule.select(view.root)
-        if rule.type is FieldType.TEXT and not (rule.pattern or rule.many):
-            return _as_json(given)
-        matches = list(as_several(given))
-    else:
-        matches = view.declared(rule.declared) if rule.declared else view.select(rule.select)
+def _matches(view: View, rule: Field) -> list[object]:
+    if not callable(rule.select):
+        return view.declared(rule.declared) if rule.declared else view.select(rule.select)
+    given = rule.select(view.root)
+    return [given] if _is_taken_as_given(rule) else list(as_several(given))
+
+
+def _is_taken_as_given(rule: Field) -> bool:
+    return callable(rule.select) and rule.type is FieldType.TEXT and not (rule.pattern or rule.many)
+
+
+def _value(matches: list[object], view: View, rule: Field) -> object:
+    if _is_taken_as_given(rule):
+        return _as_json(matches[0])
     is_for_programs = bool(rule.declared) or isinstance(view, JsonView)
     for skip in _old_price_tests(rule):
         values = _values(matches, rule, view, skip, is_for_programs)
@@ -194,7 +212,8 @@ def _explained(error: Unclear, text: str) -> Unclear:
     if isinstance(error, UnclearMark):
         advice = 'Give the field "decimal": "," or "decimal": "."'
         return UnclearMark(f"in {shown(text)}, {error}. {advice}")
-    return Unclear(f"{shown(text)} is not read, as {error}")
+    error.args = (f"{shown(text)} is not read, as {error}",)
+    return error
 
 
 def _is_several(value: object) -> bool:

@@ -8,6 +8,7 @@ from sitetext.base.wording import count_of
 from sitetext.jobs.job import JobError
 from sitetext.jobs.log import Log
 from sitetext.loaders.db.items import Items
+from sitetext.loaders.scrape.dates import VagueDate
 from sitetext.loaders.scrape.item_pages import ItemPages
 from sitetext.loaders.scrape.numbers import Unclear, UnclearMark
 from sitetext.loaders.scrape.updates import Tally
@@ -42,6 +43,13 @@ def lost_fields(cards: list[tuple[Found, Found]]) -> list[str]:
     has = {name for _, new in cards for name, value in new.items() if value is not None}
     least = max(TELLING_PAGES, len(cards) / 2)
     return [name for name, count in had.items() if count >= least and name not in has]
+
+
+def sold_cards_fault(sold: int, active: int, others: int) -> str:
+    """`sold` active items have a card that matches `gone`, and `others` are all that do not."""
+    if (sold > 1 and 2 * sold > active) or not (others or active):
+        return "most cards match `gone`. That is taken for a wrong selector, so no item goes"
+    return ""
 
 
 def check_required(items: Items) -> None:
@@ -87,7 +95,7 @@ def tell_doubts(tally: Tally, job: str, log: Log) -> None:
             f" such as {readable(url)}: {doubt.cause}"
         )
         is_common = 2 * count > tally.read[field] and (count > 1 or kind is not Unclear)
-        if kind is UnclearMark or is_common:
+        if kind is UnclearMark or (is_common and kind is not VagueDate):
             log.problem(line)
         else:
             log.short(line)

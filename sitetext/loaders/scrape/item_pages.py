@@ -18,7 +18,7 @@ from sitetext.loaders.scrape.sold import ItemPage, Sale, read_item_page
 from sitetext.loaders.scrape.updates import Tally, Updates
 from sitetext.loaders.scrape.view import Unreadable, View
 from sitetext.loaders.settings.declared import Loader, Source
-from sitetext.loaders.values import from_json
+from sitetext.loaders.values import from_json, keeping_dates
 from sitetext.store.crash_guard import CrashGuard
 from sitetext.store.db import Store
 
@@ -67,7 +67,8 @@ class ItemPages:
                 self._log.detail(f"{readable(item.url)}: {reason}")
             if page and values:
                 self._tally.add(item.url, values)
-                self._updates.save_page(item, page, values.found, None)
+                found = keeping_dates(values.found, values.ranges, from_json(item.found))
+                self._updates.save_page(item, page, found, None)
             else:
                 self._items.update(item.id, page=None)
             yield item.url
@@ -169,6 +170,7 @@ class ItemPages:
     def _sell(self, item: Item, sale: Sale) -> None:
         self._log.detail(f"{readable(item.url)}: gone, as {sale}")
         self.sold += bool(item.found and not item.is_sold)
+        self._items.take_back_losses(item)
         self._items.sell(item.id, time.time())
         # An advert that was never read may only be newer than its page, so it is tried sooner.
         problem, failures = None if item.found else sale, item.failures + 1 if item.is_sold else 1

@@ -28,6 +28,7 @@ class ListingPage:
     onward: dict[object, Request] = field(default_factory=dict)
     says_empty: bool = False
     dead_end: str = ""  # why next_page leads nowhere, though it matches
+    sold: set[Link] = field(default_factory=set)  # their cards match `gone`
 
     @property
     def is_blank(self) -> bool:
@@ -46,10 +47,15 @@ def read_listing(loader: Loader, view: View) -> ListingPage:
         onward, dead_end = {}, str(fault)
     has_card_fields = bool(loader.fields_from(Source.CARD))
     items: dict[Link, FieldValues | None] = {}
+    sold = set()
+    gone = None if loader.fields_from(Source.PAGE) else loader.gone  # else the item's page tells
     for link, card in item_links(loader, view):
-        if link not in items:
-            items[link] = read_fields(card, loader, Source.CARD) if has_card_fields else None
-    return ListingPage(items, onward, dead_end=dead_end)
+        values = read_fields(card, loader, Source.CARD) if has_card_fields else None
+        if not (twin := items.get(link)) or (values and values.count > twin.count):
+            items[link] = values
+        if card.has(gone):
+            sold.add(link)
+    return ListingPage(items, onward, dead_end=dead_end, sold=sold)
 
 
 def item_links(loader: Loader, view: View) -> Iterator[tuple[Link, View]]:

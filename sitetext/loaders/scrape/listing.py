@@ -11,14 +11,13 @@ from sitetext.base.urls import keeps_secrets, readable
 from sitetext.base.wording import count_of
 from sitetext.fetch.messages import JSON, FetchFailure, Request
 from sitetext.jobs.log import Log
-from sitetext.loaders.db.items import Items, Sighting, Sightings
+from sitetext.loaders.db.items import Card, Items, Sighting, Sightings
 from sitetext.loaders.scrape.fields import as_several
 from sitetext.loaders.scrape.identity import Identity
 from sitetext.loaders.scrape.links import ListingPage, read_listing
 from sitetext.loaders.scrape.session import LoaderPage, Session
 from sitetext.loaders.scrape.updates import Tally
 from sitetext.loaders.settings.declared import Loader, read_request
-from sitetext.loaders.values import to_json
 from sitetext.settings.source import describe_error
 
 _PAGE = r"\{page\}|%7Bpage%7D"
@@ -140,10 +139,14 @@ class Listing:
         self.moments += [at] if is_first or page.items else []
         self.addresses.update(url.partition("?")[0] for url in (request.url, loaded.result.url))
         for link, card in page.items.items():
-            if card:
+            if card and link not in page.sold:
                 self._tally.add(link.url, card)
         self.sightings.add(
-            Sighting(link, to_json(card.found) if card else None, at)
+            Sighting(
+                link,
+                card and Card(card.found, card.ranges, card.has_matches, link in page.sold),
+                at,
+            )
             for link, card in page.items.items()
         )
         summary = "no results" if page.says_empty else count_of(len(page.items), "item link")

@@ -18,10 +18,15 @@ ElementTest = Callable[[Element], bool]
 _CODE_TAGS = ("script", "style", "template")
 _STRUCK_TAGS = ("del", "s", "strike")
 _LINE_TAGS = BLOCK_TAGS | {"br", "option"}
-_OLD = r"(?:old|was|previous|former|compare(?:-at)?)"
+_OLD = r"(?:old|was|prev(?:ious)?|former|before|original|compare(?:-at)?|vechi|stara(?:ya)?)"
+_PRICE = r"(?:price|cost|pret|cena)"
 _OLD_PRICE = re.compile(
-    rf"strike|line-?through|crossed|(?<![a-z]){_OLD}[-_]*price|price(?:\S*[-_])?{_OLD}(?![a-z])"
+    rf"strike|line-?through|crossed|(?<![a-z]){_OLD}[-_]*{_PRICE}"
+    rf"|{_PRICE}(?:\S*[-_])?{_OLD}(?![a-z])"
 )
+_JUST_OLD = re.compile(rf"(?<!\S)(?:is-|_+|-+)?{_OLD}(?!\S)")
+# "has-old-price" is on the box around both prices.
+_OF_WHAT_IS_INSIDE = re.compile(r"\S*(?<![a-z])(?:has|with|no|without)[-_]\S*")
 # Not "disabled:opacity-50", which says how it would look.
 _DISABLED = re.compile(r"(?<!\S)(?![^\s:]*:|not-)\S*disabled?(?![a-z])")
 _IDLE = re.compile(r"(?<![a-z])(?:(?:in)?active|current|selected|hidden|invisible)(?![a-z])")
@@ -105,7 +110,11 @@ def is_struck(element: Element) -> bool:
 
 def looks_struck(element: Element) -> bool:
     """Style sheets are not fetched, so a class such as old-price is all there is to go by."""
-    return is_struck(element) or bool(_OLD_PRICE.search(attribute(element, "class").lower()))
+    classes = _OF_WHAT_IS_INSIDE.sub("", attribute(element, "class").lower())
+    if is_struck(element) or _OLD_PRICE.search(classes):
+        return True
+    near = islice(around(element), 2) if _JUST_OLD.search(classes) else ()
+    return any(re.search(_PRICE, attribute(one, "class").lower()) for one in near)
 
 
 def is_disabled(match: object) -> bool:

@@ -11,8 +11,12 @@ from sitetext.loaders.scrape.currencies import MONEY
 MOST_DIGITS = 18
 _SCALES = {
     10**3: r"тыс\w*|тис(?:яч\w*)?|тыщ\w*|т\.? ?(?=(?:р|руб\w*|км)\b|₽)|хил(?:яди)?|mii|mie"
-    r"|thousands?|tys(?:i\w+)?|tis(?:íc\w*)?|tsd|tausend|mila|mille|ezer",
-    10**6: r"млн\w*|м[иі]лл?[иь]?[ой]+н\w*|лям(?:а|ов)?|mln|mil|mio|mn|mill?i[oó]\w*|millones",
+    r"|thousands?|tys(?:i\w+)?|tis(?:íc\w*)?|tsd|tausend|mila|mille|ezer|thous|ths|duizend"
+    r"|hiljad\w+|χιλ(?:ιάδες)?|мың",
+    10**5: r"lakhs?|lacs?",
+    10**6: r"млн\w*|м[иі]лл?[иь]?[ой]+н\w*|лям(?:а|ов)?|mln|mil|mio|mn|mill?i[oó]\w*|millones"
+    r"|mill|milh[õã]\w+",
+    10**7: r"crores?",
     10**9: r"млрд\w*|м[иі]лл?[иь][ая]рд\w*|mlrd|mld|mrd|bn|mill?iard\w*|billions?",
     10**12: r"трлн|триллион\w*|trilio\w+|trillions?",
 }
@@ -32,6 +36,10 @@ _WORD_BEFORE_MONEY = re.compile(rf" ?([^\W\d]{{2,7}})\.? {MONEY}(?! ?\d)")
 _NO_SCALE = ("de", "us", "ca", "au", "in", "рос", "росс", "net", "netto", "brut", "brutto", "новых")
 _PERCENTAGE = re.compile(r"[-−–+]? ?\d+(?:[.,]\d+)? ?%")
 _DISCOUNT = re.compile(r"\boff\b|\bsave|\bsale|discount|скидк|выгод|знижк|reducer|raba?t|zniżk")
+_SAVING = re.compile(
+    rf"(?:\b(?:save|скидка|выгода|экономия|знижка|економія|reducere|economise\w+):? (?:до )?)"
+    rf"(?:{MONEY} ?\d[\d.,]*|\d[\d., ]*{MONEY})|(?:{MONEY} ?\d[\d.,]*|\d[\d.,]* ?{MONEY}) off\b"
+)
 _DIGITS = re.compile(r"(?:(?<![\w.,])[.,])?\d+(?:[.,'’ ]\d+)*")
 _POWER_OF_A_UNIT = re.compile(r"(?<![^\W\d])([сcкk]?[мm])[23²³](?![.,]?\d)")
 _DASH_BEFORE = re.compile(rf"(\w?)(\s*)([-‐‑‒–—−]|\bминус|\bminus)(\s*)(?:{MONEY} ?)?$")
@@ -59,8 +67,9 @@ def read_number(
 ) -> int | float | None:
     """None if there are no digits. A line break parts numbers; a space may group thousands."""
     text = _POWER_OF_A_UNIT.sub(r"\1²", re.sub(r"[^\S\n]+", " ", text.lower()))
-    if "%" in text and (is_price or _DISCOUNT.search(text)):
-        text = _without_percentages(text)
+    text = re.sub(r"(?<=\d)[.,][-–—](?= ?[^\d\s]|\s*$)", "", text)  # "12.500,- €" has no cents
+    if is_price or _DISCOUNT.search(text):
+        text = _without_discounts(text, is_price)
     found = list(_DIGITS.finditer(text))
     if not found:
         return None
@@ -73,11 +82,13 @@ def read_number(
     return int(value) if value == int(value) else float(value)
 
 
-def _without_percentages(text: str) -> str:
+def _without_discounts(text: str, is_price: bool) -> str:
     """A discount beside a price, or in its place, is no amount."""
     rest = _PERCENTAGE.sub("\n", text)
     if rest != text and not _DIGITS.search(rest):
         raise Unclear('it is a percentage; a pattern such as r"(\\d+)%" would read that')
+    if is_price and _SAVING.search(rest) and not _DIGITS.search(rest := _SAVING.sub("\n", rest)):
+        raise Unclear("it is a discount")
     return rest
 
 
@@ -147,7 +158,7 @@ def _decimal_mark(digits: str, after: str, scale: int, has_money_before: bool) -
     elif has_money_before or _MONEY_AFTER.match(after):
         if not _PRICED_IN_THOUSANDTHS.search(after):
             return other
-    elif mark == "." and re.match(r"\s*(?:de )?(?:km|км)\b", after):
+    elif re.match(r"\s*(?:de )?(?:km|км)\b" if mark == "." else r"\s*miles\b", after):
         return other
     raise UnclearMark(f'"{mark}" may mark thousands or decimals')
 

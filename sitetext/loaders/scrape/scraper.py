@@ -68,9 +68,9 @@ class Scraper:
         listing = Listing(self._loader, stored, self._items, self.tally, self._log)
         with closing(listing.sightings):
             listing.run(self._identity)
-            for link, card, _ in listing.sightings:
-                item = self._items.find(self._identity.key(link))
-                if item and card and item.card_version != self.updates.version:
+            for key, (_, card, _) in listing.sightings.of_items(self._identity.key):
+                item = self._items.find(key)
+                if item and card and not card.is_sold and item.card_version != self.updates.version:
                     self.updates.save_card(item, card, None)
 
     def scrape(self, session: Session) -> ScrapeResult:
@@ -111,14 +111,20 @@ class Scraper:
             return
         self._relearn_identity(listing)
         self._spare_lost_fields(listing)
-        sightings, count, named = iter(listing.sightings), 0, 0
+        sightings, count, named = listing.sightings.of_items(self._identity.key), 0, 0
+        sold: list[str] = []
         while batch := list(islice(sightings, BATCH_ROWS)):
             with items.records.transaction():
-                for sighting in batch:
-                    self.updates.sight(self._identity.key(sighting.link), sighting)
+                for key, sighting in batch:
+                    if sighting.card and sighting.card.is_sold:
+                        sold.append(key)
+                    else:
+                        self.updates.sight(key, sighting)
             count += len(batch)
-            named += sum(bool(self._identity.own_id(sighting.link)) for sighting in batch)
+            named += sum(bool(self._identity.own_id(one.link)) for _, one in batch)
             self._rest()
+        if sold:
+            self._sell_by_cards(listing, sold, count - len(sold))
         if self._loader.item_id and named < count:
             tell = self._log.short if named else self._log.problem
             tell(
@@ -127,10 +133,21 @@ class Scraper:
         if items.is_still_starting() or items.records.state(items.loader).first_pass_at is None:
             items.records.set_state(items.loader, first_pass_at=max(listing.moments))
 
+    def _sell_by_cards(self, listing: Listing, keys: list[str], others: int) -> None:
+        items = self._items
+        sold = [item.id for item in map(items.find, keys) if item and item.gone_at is None]
+        if fault := health.sold_cards_fault(len(sold), items.count_active(), others):
+            listing.faults.append(fault)
+            return
+        with items.records.transaction():
+            for item in sold:
+                items.sell(item, max(listing.moments))
+        self.item_pages.sold += len(sold)
+
     def _spare_lost_fields(self, listing: Listing) -> None:
         """A field that all cards have lost at once is a redesign, not an edit of every advert."""
         pairs = [
-            (from_json(item.card), from_json(card))
+            (from_json(item.card), card.found)
             for link, card, _ in islice(listing.sightings, BATCH_ROWS)
             if card
             and (item := self._items.find(self._identity.key(link)))

@@ -200,13 +200,18 @@ class Session:
         self._log.detail(f"{self._loader.job_name}: logging in")
         try:
             form = self._login_form
-            self.client.log_in(self._filled_form(login, form) if form else login)
+            if request := self._filled_form(login, form) if form else login:
+                self.client.log_in(request)
         except FetchError as error:
             raise LoginFailed(error.failure, f"the login failed: {error.reason}") from None
         self._has_logged_in, self._login_has_served = True, False
 
-    def _filled_form(self, login: Request, selector: str) -> Request:
-        """The page is fetched anew each time, as its token is good for one login."""
+    def _filled_form(self, login: Request, selector: str) -> Request | None:
+        """The page is fetched anew each time, as its token is good for one login.
+
+        None if the session is still good: many sites show a member no login form.
+        """
+        may_be_member = bool(self.client.journal.entries.cookies())
         url, response = self.client.log_in(replace(login, data=None))
         encoding = self._loader.encoding
         typed = parse_qsl(
@@ -219,6 +224,8 @@ class Session:
             matches = view.in_tree(selector) if isinstance(view, HtmlView) else []
         except (Unreadable, PageRefused) as reason:
             raise FetchError(FetchFailure.UNUSABLE, str(reason)) from None
+        if may_be_member and not (matches or view.asks_for_password() or view.mentions_captcha()):
+            return None
         if not (request := filled_in(matches[0], view, typed) if matches else None):
             raise FetchError(FetchFailure.UNUSABLE, f"its page has no form at {selector!r}")
         if not _may_have_password(login.url, request.url):

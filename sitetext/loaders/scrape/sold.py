@@ -14,14 +14,20 @@ from sitetext.loaders.scrape.links import item_links
 from sitetext.loaders.scrape.markup import text_of
 from sitetext.loaders.scrape.view import HtmlView, Unreadable, View
 from sitetext.loaders.settings.declared import Loader, Source
-from sitetext.loaders.values import from_json
+from sitetext.loaders.values import from_json, keeping_dates
 
+# These words speak of the advert itself. The others may be in any description.
+_OF_THE_ADVERT = (
+    r"снят[оа]? с публикации|объявление (?:удалено|не ?актуально|не ?активно|закрыто|больше не)"
+    r"|оголошення (?:видалено|неактивне|більше не)|anun[tțţ]\w* (?:a expirat|nu mai)"
+    r"|anun[tțţ]\w* a fost (?:[sșş]ters|dezactivat|retras)"
+    r"|\b(?:ad|advert|listing) (?:has been |has |was |is )?(?:expired|removed|deleted|no longer)"
+)
+_SURE_NOTICE = re.compile(_OF_THE_ADVERT, re.IGNORECASE)
 _NOTICE = re.compile(
-    r"снят[оа]? с (?:публикации|продажи)|объявление (?:удалено|не ?актуально|не ?активно|закрыто"
-    r"|больше не)|оголошення (?:видалено|неактивне|більше не)|уже продан|\bпродан[оа]?\b"
-    r"|anun[tțţ]\w* (?:a expirat|a fost|nu mai)|\bv[aâî]ndut[aă]?\b|no longer (?:available|active)"
-    r"|(?:has been|was) (?:removed|sold|deleted)"
-    r"|\b(?:ad|advert|listing) (?:has )?(?:expired|removed)",
+    rf"{_OF_THE_ADVERT}|снят[оа]? с продажи|уже продан|\bпродан[оа]?\b|anun[tțţ]\w* a fost"
+    r"|\bv[aâî]ndut[aă]?\b|no longer (?:available|active)"
+    r"|(?:has been|was) (?:removed|sold|deleted)",
     re.IGNORECASE,
 )
 
@@ -31,7 +37,7 @@ class Sale(StrEnum):
 
     MISSING = "its page is missing"
     MARKED = "its page matches `gone`"
-    NOTICE = "its page says that it was removed, and has other values"
+    NOTICE = "its page says that it was removed"
     REDIRECTED = "it redirects to a list or to another item"
 
 
@@ -74,12 +80,13 @@ def read_item_page(
     links = _count_links(loader, view) if may_be_list else 0
     is_list = links > 1 and _repeats_fields(loader, view, links)
     values = read_fields(view, loader, Source.PAGE)
+    values.found = keeping_dates(values.found, values.ranges, from_json(item.found))
     lacks = [name for name in loader.required if values.found.get(name, "") is None]
     is_wanting, is_other = bool(lacks) or values.is_blank, _is_another_item(item, values)
     sale = None
     if is_list or (links if is_wanting else may_be_list and is_other):
         sale = Sale.REDIRECTED
-    elif item.found and (is_wanting or is_other) and _has_notice(view):
+    elif _says_removed(loader, view, has_lost_values=bool(item.found) and (is_wanting or is_other)):
         sale = Sale.NOTICE
     return ItemPage(values, lacks, sale)
 
@@ -116,5 +123,20 @@ def _is_another_item(item: Item, values: FieldValues) -> bool:
     return differing > 1 and 2 * differing > len(known)
 
 
-def _has_notice(view: View) -> bool:
-    return isinstance(view, HtmlView) and bool(_NOTICE.search(text_of(view.document.tree)))
+def _says_removed(loader: Loader, view: View, has_lost_values: bool) -> bool:
+    """Any page may hold a hidden notice, so the words alone do not count.
+
+    Similar adverts often share most values with the sold one. Then the notice must be the page's
+    heading, or the page must have no values but theirs.
+    """
+    if not isinstance(view, HtmlView):
+        return False
+    if has_lost_values:
+        return bool(_NOTICE.search(text_of(view.document.tree)))
+    if not view.mentions(_SURE_NOTICE):
+        return False
+    headings = view.select("//head/title | //h1[count(//h1) = 1]")
+    if any(_SURE_NOTICE.search(text_of(heading)) for heading in headings):
+        return True
+    links = _count_links(loader, view)
+    return links > 1 and _repeats_fields(loader, view, links)

@@ -4,11 +4,11 @@ from collections import Counter
 
 from sitetext.base.urls import readable
 from sitetext.jobs.log import Log
-from sitetext.loaders.db.items import Item, Items, Link, Sighting
+from sitetext.loaders.db.items import Card, Item, Items, Link, Sighting
 from sitetext.loaders.db.schema import day_of
 from sitetext.loaders.scrape.fields import Doubt, FieldValues
 from sitetext.loaders.settings.declared import Loader, Source
-from sitetext.loaders.values import Found, from_json, to_json
+from sitetext.loaders.values import Found, from_json, keeping_dates, to_json
 from sitetext.store.responses import StoredResponse
 
 
@@ -41,7 +41,7 @@ class Updates:
         self._on_card = [field.name for field in loader.fields_from(Source.CARD)]
 
     def sight(self, key: str, sighting: Sighting) -> None:
-        """Of an item's links in one pass, the first counts. Going over them again does nothing."""
+        """Within one attempt, only the first sighting counts: a resumed pass gives it again."""
         items, (link, card, at) = self.items, sighting
         if not (item := items.find(key)):
             added = items.add(key, link, at)
@@ -59,21 +59,19 @@ class Updates:
         if card and (is_first or item.card_version != self.version):
             self.save_card(item, card, at)
 
-    def save_card(self, item: Item, card: str, at: float | None) -> None:
+    def save_card(self, item: Item, card: Card, at: float | None) -> None:
         """`at` is None for a stored listing that is read again."""
-        values, is_news = from_json(card), item.card_version == self.version
-        is_blank = all(value is None for value in values.values())
-        if is_blank and is_news and not set(self._loader.required) & set(values):
+        old, is_news = from_json(item.card), item.card_version == self.version
+        values = keeping_dates(card.found, card.ranges, old)
+        if is_news and not card.has_matches and not set(self._loader.required) & set(values):
             return  # a card of another design must not wipe the values
         if is_news and self.lost_fields:
-            old = from_json(item.card)
             values |= {name: old.get(name) for name in self.lost_fields if values[name] is None}
-            card = to_json(values)
         elif at is not None and not self.needs_pages:
             self.items.update(item.id, fetched_at=at, problem=None)
-        if is_news and card == item.card:
+        if is_news and values == old:
             return
-        self.items.update(item.id, card=card, card_version=self.version)
+        self.items.update(item.id, card=to_json(values), card_version=self.version)
         if not self.needs_pages:
             self._save(
                 item, values, at if is_news else None, parser_version=self.version, page=None

@@ -130,9 +130,11 @@ class HtmlView(View):
 
     def mentions_captcha(self) -> bool:
         """Real pages have captchas too, under their contact forms, but also more to say."""
-        if not _CAPTCHA.search(self._source):
-            return False
-        return len(text_of(self.document.tree)) <= LONGEST_CAPTCHA_TEXT
+        return self.mentions(_CAPTCHA) and len(text_of(self.document.tree)) <= LONGEST_CAPTCHA_TEXT
+
+    def mentions(self, words: re.Pattern[str]) -> bool:
+        """Anywhere in the source, which needs no parsing."""
+        return bool(words.search(self._source))
 
     @cached_property
     def _structured(self) -> StructuredData:
