@@ -108,11 +108,13 @@ def stand_in(page: ParsedPage) -> str:
     if not any(cue in said for cue in _CUES):
         return ""
     for name, phrases in _PHRASES.items():
-        other = sum(len(text) for text in body if not _is_about_it(phrases, text))
-        if other < _MOST_OTHER_TEXT and any(_is_titled(phrases, title) for title in titles):
-            return name
-        is_small = size <= _LONGEST_UNTITLED and other < _MOST_OTHER_UNTITLED
-        if is_small and any(_opens_with(phrases, text) for text in headings + body):
+        if any(_is_titled(phrases, title) for title in titles):
+            most_other = _MOST_OTHER_TEXT
+        elif size <= _LONGEST_UNTITLED and any(_opens_with(phrases, t) for t in headings + body):
+            most_other = _MOST_OTHER_UNTITLED
+        else:
+            continue
+        if sum(len(text) for text in body if not _is_about_it(phrases, text)) < most_other:
             return name
     return ""
 
