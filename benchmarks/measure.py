@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 PROJECT = Path(__file__).resolve().parent.parent
+CRAWLER = (sys.executable, PROJECT / "crawler.py")
 
 
 class Cost(NamedTuple):
@@ -34,15 +35,24 @@ def measure(command: Sequence[str | Path], variables: Mapping[str, str]) -> Cost
     return Cost(usage.ru_utime + usage.ru_stime, peak_kb / 1024)
 
 
-def run_config(folder: Path, settings: Mapping[str, object]) -> Cost:
-    """With no delay between requests."""
+def configure(folder: Path, settings: Mapping[str, object]) -> dict[str, str]:
+    """Writes a config with no delay between requests, and gives the variables that name it."""
     folder.mkdir(exist_ok=True)
     config = folder / "config.py"
     lines = (f"{name} = {value!r}\n" for name, value in {"DELAY_SECONDS": 0, **settings}.items())
     config.write_text("".join(lines), "utf-8")
-    return measure([sys.executable, PROJECT / "crawler.py"], {"SITETEXT_CONFIG": str(config)})
+    return {"SITETEXT_CONFIG": str(config)}
 
 
-def crawl(folder: Path, start: str) -> Cost:
+def run_config(folder: Path, settings: Mapping[str, object]) -> Cost:
+    return measure(CRAWLER, configure(folder, settings))
+
+
+def whole(start: str) -> tuple[str, int, bool, int]:
+    """An entry of SITES that no limit stops."""
+    return (start, 100_000, True, 10**7)
+
+
+def crawl(folder: Path, start: str, **settings: object) -> Cost:
     """The whole site, with default settings. A second call is a rerun."""
-    return run_config(folder, {"SITES": [(start, 100_000, True, 10**7)]})
+    return run_config(folder, {"SITES": [whole(start)], **settings})

@@ -14,6 +14,7 @@ from statistics import median
 from urllib.parse import unquote
 
 import lxml.html
+import trustme
 from measure import PROJECT, crawl, measure
 from serve import serving
 
@@ -64,6 +65,15 @@ def read_page(site: Path, served: set[Path], path: str) -> bytes | None:
     return file.read_bytes()
 
 
+def over_tls(site: Path, scratch: Path) -> float:
+    authority, ca_file = trustme.CA(), str(scratch / "ca.pem")
+    authority.cert_pem.write_to_path(ca_file)
+    with serving(partial(read_page, site, set()), authority) as address:
+        start = f"{address}/index.html"
+        costs = [crawl(scratch / f"tls{run}", start, CA_FILE=ca_file) for run in range(RUNS)]
+    return median(cost.cpu_seconds for cost in costs)
+
+
 def compare(site: Path, python: Path, scratch: Path) -> None:
     served: set[Path] = set()
     with serving(partial(read_page, site, served)) as address:
@@ -80,6 +90,7 @@ def compare(site: Path, python: Path, scratch: Path) -> None:
     peak = max(cost.peak_mb for cost in firsts)
     print(f"{site.parent.name}, {len(served)} pages: {peer.cpu_seconds / cpu:.1f} times less CPU")
     print(f"  sitetext {cpu:5.1f} s, {peak:3.0f} MB, prose kept {kept:.3f}, rerun {rerun:.1f} s")
+    print(f"           {over_tls(site, scratch):5.1f} s over TLS with gzip")
     print(
         f"  peer     {peer.cpu_seconds:5.1f} s, {peer.peak_mb:3.0f} MB, prose kept {peer_kept:.3f}"
     )
