@@ -38,10 +38,12 @@ def line_chart(
     shaded: Collection[int] = (),
     shade_name: str = "",
     from_zero: bool = True,
+    order: Sequence[str] = (),
 ) -> str:
     """One line a series, one point a label. NaN leaves a gap. It fills its container's width.
 
-    The labels at the positions `shaded` get a band, which the legend calls `shade_name`.
+    The labels at the positions `shaded` get a band, which the legend calls `shade_name`. Charts that
+    are given one `order` of all their series draw each in the same colour.
     """
     lines = {name: values[: len(labels)] for name, values in series.items()}
     known = [value for values in lines.values() for value in values if math.isfinite(value)]
@@ -51,7 +53,8 @@ def line_chart(
         parts += [_band(axes, position) for position in sorted(shaded)]
         parts += [*_value_axis(axes), *_label_axis(axes, labels)]
         for number, (name, values) in enumerate(lines.items()):
-            parts += [*_line(axes, values, number), *_legend_entry(name, number)]
+            style = order.index(name) if order else number
+            parts += [*_line(axes, values, style), *_legend_entry(name, number, style)]
         if shaded:
             parts += _shade_entry(shade_name, len(lines))
         height = BOTTOM + 28 + LINE_HEIGHT * math.ceil((len(lines) + bool(shaded)) / 2)
@@ -136,9 +139,9 @@ def _shade_entry(name: str, number: int) -> list[str]:
     return [_shade(x, y - 10, 18, 12), _text(x + 24, y, name)]
 
 
-def _legend_entry(name: str, number: int) -> list[str]:
+def _legend_entry(name: str, number: int, style: int) -> list[str]:
     x, y = _legend_place(number)
-    return [_stroke(f"M{x} {y - 4}h18", number), _text(x + 24, y, _cut(name, 24))]
+    return [_stroke(f"M{x} {y - 4}h18", style), _text(x + 24, y, _cut(name, 24))]
 
 
 def _colour(number: int) -> str:

@@ -9,6 +9,7 @@ from sitetext.text.scrub.characters import visible
 Found = dict[str, object]  # by field; each value is one that JSON can hold
 Ranges = dict[str, tuple[str, str]]  # by field: the first and last day that a rough date may mean
 
+LONGEST_TITLE = 100
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b]")
 _CYRILLIC_TWINS, _LATIN_TWINS = "АВЕКМНОРСТУХІаеорсухкі", "ABEKMHOPCTYXIaeopcyxki"
 AS_LATIN = str.maketrans(_CYRILLIC_TWINS, _LATIN_TWINS)
@@ -61,6 +62,16 @@ def keeping_dates(found: Found, ranges: Ranges, old: Found) -> Found:
         name: day
         for name, (first, last) in ranges.items()
         if isinstance(day := old.get(name), str) and first <= day <= last
+    }
+
+
+def short_values(found: Found) -> Found:
+    """Those that can say in a line which item it is: no description, address or list."""
+    return {
+        name: value
+        for name, value in found.items()
+        if isinstance(value, int | float)
+        or (isinstance(value, str) and len(value) <= LONGEST_TITLE and "://" not in value)
     }
 
 

@@ -78,3 +78,12 @@ def test_a_price_may_be_withdrawn_but_a_card_of_another_design_wipes_nothing(mar
         market.site.routes["/cars"] = card(1, shown)
         market.run(day=day, fields={"price": PRICE}, **CARDS_ALONE)
     assert market.records[1]["price"] == price
+
+
+def test_a_poorer_card_takes_no_value_away_while_a_listing_page_fails(market):
+    keys = {"fields": {"price": PRICE, "city": {"select": "u", "from": "card"}}} | CARDS_ALONE
+    market.site.routes["/cars"] = card(1, "<i>100</i>") + '<a rel="next" href="/more">Next</a>'
+    market.site.routes["/more"] = card(1, "<i>100</i><u>Iași</u>")
+    market.run(**keys)
+    market.site.routes["/more"] = Reply("", 503)
+    assert (market.run(day=1, **keys).code, market.records[1]["city"]) == (1, "Iași")

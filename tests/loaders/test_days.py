@@ -81,6 +81,25 @@ def test_a_short_pass_is_incomplete_for_a_week(market):
     assert "(incomplete)" in market.file("report.html").read_text("utf-8")
 
 
+def test_expiry_does_not_hang_on_the_minute_at_which_a_pass_begins(market):
+    market.offer(advert(), advert()).run()
+    market.listed = [2]
+    market.run(day=2.5)
+    assert list(market.records) == [1, 2]
+    market.run(day=2.99)
+    assert list(market.records) == [2]
+
+
+def test_a_category_has_one_colour_in_every_price_chart(market):
+    fields = FIELDS | {"currency": FIELDS["price"] | {"type": "currency"}}
+    market.offer(advert(price="5 €"), advert(price="6 €"), advert("ВАЗ", "Niva", "7 €"))
+    market.offer(advert("ВАЗ", "Niva", "900 ₽")).run(fields=fields, price="price")
+    report = html.fromstring(market.file("report.html").read_text("utf-8"))
+    legends = "//svg[starts-with(title, 'Median')]/text[. = $name]/preceding-sibling::*[1]/@stroke"
+    [ford], [one, other] = (report.xpath(legends, name=name) for name in ("Ford", "ВАЗ"))
+    assert ford != one == other
+
+
 def test_a_slip_in_item_id_can_be_mended(market):
     market.offer(advert(), advert()).run()
     market.run(item_id="offer")
@@ -162,7 +181,14 @@ def test_an_alert_is_mailed_once_and_waits_for_the_mail_server(market, smtp):
     for _ in range(2):
         assert market.run({"EMAIL": mailbox.setting}, code=code).code == 0
     [mail] = [message for message in mailbox.messages if "alert" in message["Subject"]]
-    assert mail.get_content().split() == ["cheap", "(cars):", f"{market.site.url}/offer/3"]
+    told = [
+        "cheap (cars):",
+        "",
+        "make: Ford, model: Focus, price: 20",
+        f"{market.site.url}/offer/3",
+    ]
+    assert mail.get_content().splitlines() == told
+    assert ">Ford Focus (/offer/3)</a>" in market.file("report.html").read_text("utf-8")
     assert len(market.rows("alerts.csv")) == 2
 
 

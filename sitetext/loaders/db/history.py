@@ -38,6 +38,7 @@ class Cut(NamedTuple):
     currency: str
     old: float
     new: float
+    found: str  # the item's values, as JSON
 
 
 class RaisedAlert(NamedTuple):
@@ -48,9 +49,11 @@ class RaisedAlert(NamedTuple):
     name: str
     loader: str
     url: str
+    found: str  # the item's values, as JSON
 
 
-_ALERTS = "SELECT alerts.rowid, at, name, loader, url FROM alerts CROSS JOIN items ON id = item"
+_ALERTS = """SELECT alerts.rowid, at, name, loader, url, found
+    FROM alerts CROSS JOIN items ON id = item"""
 _MEDIANS = "SELECT day, category, currency, median, count FROM daily_prices WHERE loader = ?1"
 
 
@@ -131,7 +134,7 @@ def largest_cuts(
     settings: Settings, selection: Selection, price: str, currency: str, most: int
 ) -> list[Cut]:
     """By their share of the old price. One that came with another `currency` is no cut."""
-    sql = """SELECT day, url, prices.category, currency, old + 0 AS was, new + 0 AS now
+    sql = """SELECT day, url, prices.category, currency, old + 0 AS was, new + 0 AS now, found
         FROM changes AS cut CROSS JOIN items ON id = cut.item
         CROSS JOIN prices ON prices.item = id AND since <= day AND (until IS NULL OR day < until)
         WHERE day BETWEEN ?3 AND ?4 AND field = ?5 AND 0 < now AND now < was AND loader = ?1

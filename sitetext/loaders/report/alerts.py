@@ -13,7 +13,7 @@ from sitetext.loaders.db.history import RaisedAlert
 from sitetext.loaders.db.items import Item
 from sitetext.loaders.db.schema import Records
 from sitetext.loaders.settings.declared import ALERTS, Alert, Loader
-from sitetext.loaders.values import Found, to_json
+from sitetext.loaders.values import Found, from_json, short_values, to_json
 from sitetext.settings.source import describe_error
 
 MOST_MAILED = 200  # of one alert
@@ -67,11 +67,16 @@ def alert_mail(alerts: Sequence[RaisedAlert]) -> tuple[str, str]:
     """Its subject and text."""
     groups = defaultdict(list)
     for alert in alerts:
-        groups[alert.name, alert.loader].append(alert.url)
+        groups[alert.name, alert.loader].append(alert)
     parts = []
-    for (name, loader), urls in groups.items():
-        more = len(urls) - MOST_MAILED
-        lines = [*urls[:MOST_MAILED], *([f"{ALERTS} has {more} more."] if more > 0 else [])]
-        parts.append("\n".join([f"{name} ({loader}):", *lines]))
+    for (name, loader), own in groups.items():
+        parts += [f"{name} ({loader}):", *map(_described, own[:MOST_MAILED])]
+        if more := len(own[MOST_MAILED:]):
+            parts.append(f"{ALERTS} has {more} more.")
     names = ", ".join(dict.fromkeys(name for name, _ in groups))
     return f"sitetext: {count_of(len(alerts), 'alert')}: {names}", "\n\n".join(parts)
+
+
+def _described(alert: RaisedAlert) -> str:
+    values = short_values(from_json(alert.found))
+    return "\n".join([", ".join(f"{name}: {value}" for name, value in values.items()), alert.url])

@@ -49,7 +49,10 @@ def write_history(settings: Settings) -> None:
         for at, *item, old, new in history.all_changes(settings)
     )
     write_csv(place(settings, CHANGES), ("date", "loader", "url", "field", "old", "new"), changes)
-    alerts = ((day_of(alert.at), *alert[2:]) for alert in history.all_alerts(settings))
+    alerts = (
+        (day_of(alert.at), alert.name, alert.loader, alert.url)
+        for alert in history.all_alerts(settings)
+    )
     write_csv(place(settings, ALERTS), ("date", "alert", "loader", "url"), alerts)
 
 

@@ -17,7 +17,7 @@ from sitetext.loaders.report.series import Day, DayStatus, Surge
 from sitetext.settings.declared import Settings
 
 CHART_DAYS, TABLE_DAYS = 90, 14
-MOST_SURGES = MOST_ALERTS = 20
+MOST_SURGES, MOST_ALERTS = 20, 10
 STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #222; background: #fff;
        max-width: 1180px; margin: 0 auto; padding: 16px; overflow-wrap: anywhere }
@@ -37,7 +37,8 @@ th:first-child, td:first-child { text-align: left; overflow-wrap: anywhere }
 .grid > div { overflow-x: auto }
 .chart { max-width: 580px }
 .wide table { max-width: 860px }
-.wide td { white-space: nowrap }
+.wide td + td { white-space: nowrap }
+.wide td:first-child { min-width: 12em }
 a { color: #0060a0 }
 """
 
@@ -145,7 +146,7 @@ def _surges(summary: Summary) -> Table:
 
 def _alerts(summary: Summary) -> Table:
     rows = [
-        (prices.link_to(alert.url), alert.name, summary.label(day_of(alert.at)))
+        (prices.link_to(alert.url, alert.found), alert.name, summary.label(day_of(alert.at)))
         for alert in summary.alerts
     ]
     return Table("Latest alerts", ("Item", "Alert", "Date"), rows, "alerts.csv has all of them.")

@@ -1,7 +1,9 @@
 """Medians, cuts and days listed, as the charts and tables that report.html and the panel show."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from textwrap import shorten
 from typing import NamedTuple
 
 from sitetext.base.urls import readable
@@ -10,8 +12,9 @@ from sitetext.loaders.db.history import Median, Selection
 from sitetext.loaders.report import series
 from sitetext.loaders.report.index import currency_field
 from sitetext.loaders.report.series import Day, Limit
-from sitetext.loaders.settings.declared import Loader
+from sitetext.loaders.settings.declared import CURRENCY, Loader
 from sitetext.loaders.settings.load import read_loaders
+from sitetext.loaders.values import from_json, short_values
 from sitetext.settings.declared import Settings
 
 CHART_CATEGORIES, CHART_CURRENCIES = 6, 4
@@ -47,9 +50,19 @@ def label_of(category: str | None) -> str:
     return ALL_CATEGORIES if category is None else category or "(no category)"
 
 
-def link_to(url: str) -> Link:
-    text = readable(url).split("/", 3)[3] or url
-    return Link(url, f"/{text}" if len(text) <= 40 else f"…{text[-39:]}")
+def link_to(url: str, found: str) -> Link:
+    """Named by the item's first texts, and by the end of its address that has its number."""
+    values = short_values(from_json(found))
+    texts = [str(v) for name, v in values.items() if name.lower() != CURRENCY and _is_words(v)]
+    path, _, query = readable(url).split("/", 3)[3].partition("?")
+    place = f"/{path}" if re.search(r"\d", path) or not query else f"/{path}?{query}"
+    place = place if len(place) <= 30 else f"…{place[-29:]}"
+    title = shorten(" ".join(texts[:2]), 50, placeholder="…")
+    return Link(url, f"{title} ({place})" if title else place)
+
+
+def _is_words(value: object) -> bool:
+    return isinstance(value, str) and not re.fullmatch(r"\d{4}-\d\d-\d\d", value)
 
 
 def price_section(
@@ -89,7 +102,7 @@ def _charts(
     settings: Settings, selection: Selection, days: Sequence[Day], latest: Sequence[Median]
 ) -> list[str]:
     """One for each currency, with the categories that have the most prices in it."""
-    charts = []
+    charts = {}
     for currency in list(dict.fromkeys(median.currency for median in latest))[:CHART_CURRENCIES]:
         largest = [median.category for median in latest if median.currency == currency]
         lines = {}
@@ -98,8 +111,13 @@ def _charts(
             prices = {median.day: median.price for median in medians if median.currency == currency}
             lines[label_of(category)] = [prices.get(day.date) for day in days]
         title = f"Median price, {currency}" if currency else "Median price"
-        charts.append(series.chart(days, lines, title, from_zero=False))
-    return charts
+        charts[title] = lines
+    sizes: Counter[str] = Counter()
+    for median in latest:
+        sizes[label_of(median.category)] += median.items
+    drawn = {name for lines in charts.values() for name in lines}
+    order = sorted(drawn, key=lambda name: (-sizes[name], name))
+    return [series.chart(days, lines, title, False, order) for title, lines in charts.items()]
 
 
 def _medians(latest: list[Median], day: Day, earlier: list[Median], earlier_day: Day) -> Table:
@@ -126,14 +144,14 @@ def _cuts(settings: Settings, selection: Selection, loader: Loader, days: Sequen
     )
     rows = [
         (
-            link_to(url),
+            link_to(url, found),
             label_of(category),
             labels.get(day, day),
             _money(old, currency),
             _money(new, currency),
             _change(old, new),
         )
-        for day, url, category, currency, old, new in cuts
+        for day, url, category, currency, old, new, found in cuts
     ]
     since = labels.get(selection.first, selection.first)
     note = f"Since {since}. changes.csv has all of them." if rows else f"None since {since}."

@@ -115,11 +115,13 @@ def chart(
     lines: Mapping[str, Sequence[float | None]],
     title: str,
     from_zero: bool = True,
+    order: Sequence[str] = (),
 ) -> str:
     """None leaves a gap. Incomplete days are shaded."""
     known = {name: [math.nan if v is None else v for v in line] for name, line in lines.items()}
     shaded = {at for at, day in enumerate(days) if day.status is DayStatus.INCOMPLETE}
-    return line_chart([day.date for day in days], known, title, shaded, "incomplete", from_zero)
+    labels = [day.date for day in days]
+    return line_chart(labels, known, title, shaded, "incomplete", from_zero, order)
 
 
 def count_charts(days: Sequence[Day]) -> list[str]:

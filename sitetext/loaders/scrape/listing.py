@@ -12,7 +12,7 @@ from sitetext.base.wording import count_of
 from sitetext.fetch.messages import JSON, FetchFailure, Request
 from sitetext.jobs.log import Log
 from sitetext.loaders.db.items import Card, Items, Sighting, Sightings
-from sitetext.loaders.scrape.fields import as_several
+from sitetext.loaders.scrape.fields import FieldValues, as_several
 from sitetext.loaders.scrape.identity import Identity
 from sitetext.loaders.scrape.links import ListingPage, read_listing
 from sitetext.loaders.scrape.session import LoaderPage, Session
@@ -31,6 +31,10 @@ def numbered(start: Request, number: int) -> Request:
         whole = r'"\{page\}"|' if start.content_type == JSON else ""
         data = re.sub((whole + _PAGE).encode(), b"%d" % number, data)
     return replace(start, url=re.sub(_PAGE, str(number), start.url), data=data)
+
+
+def _card_of(values: FieldValues | None, is_sold: bool) -> Card | None:
+    return Card(values.found, values.ranges, values.has_matches, is_sold) if values else None
 
 
 class Listing:
@@ -144,7 +148,7 @@ class Listing:
         self.sightings.add(
             Sighting(
                 link,
-                card and Card(card.found, card.ranges, card.has_matches, link in page.sold),
+                _card_of(card, link in page.sold),
                 at,
             )
             for link, card in page.items.items()

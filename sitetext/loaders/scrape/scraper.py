@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
 
-from sitetext.base.clock import DAY
+from sitetext.base.clock import DAY, HOUR
 from sitetext.base.digest import fingerprint
 from sitetext.base.wording import count_of
 from sitetext.jobs.job import Outcome
@@ -111,6 +111,7 @@ class Scraper:
             return
         self._relearn_identity(listing)
         self._spare_lost_fields(listing)
+        self.updates.may_miss_cards = bool(listing.faults)
         sightings, count, named = listing.sightings.of_items(self._identity.key), 0, 0
         sold: list[str] = []
         while batch := list(islice(sightings, BATCH_ROWS)):
@@ -199,6 +200,7 @@ class Scraper:
     def _expire(self, began: float, ended: float) -> None:
         """After a complete pass. If that began the day before, that day stays incomplete."""
         allowed = self._loader.expire_days * DAY
+        allowed -= min(allowed / 24, HOUR)  # daily passes begin a little earlier or later
         with self._items.records.transaction():
             self._items.add_day(day_of(ended), is_complete=True)
             self._items.expire(began - allowed if allowed else float("inf"), ended)

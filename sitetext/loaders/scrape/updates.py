@@ -37,6 +37,7 @@ class Updates:
         self.items, self.version = items, version
         self.needs_pages = bool(loader.fields_from(Source.PAGE))
         self.lost_fields: list[str] = []  # of the cards; these keep their last values
+        self.may_miss_cards = False  # an item's full card may be on a page that failed
         self._loader = loader
         self._on_card = [field.name for field in loader.fields_from(Source.CARD)]
 
@@ -65,9 +66,9 @@ class Updates:
         values = keeping_dates(card.found, card.ranges, old)
         if is_news and not card.has_matches and not set(self._loader.required) & set(values):
             return  # a card of another design must not wipe the values
-        if is_news and self.lost_fields:
-            values |= {name: old.get(name) for name in self.lost_fields if values[name] is None}
-        elif at is not None and not self.needs_pages:
+        kept = (self._on_card if self.may_miss_cards else self.lost_fields) if is_news else []
+        values |= {name: old.get(name) for name in kept if values[name] is None}
+        if at is not None and not (self.needs_pages or self.lost_fields):
             self.items.update(item.id, fetched_at=at, problem=None)
         if is_news and values == old:
             return
