@@ -12,6 +12,8 @@ MOST_DEPTH = 50_000  # an old book leaves one font tag open in each paragraph
 MOST_ATTRIBUTES = 50_000  # of one element
 _MOST_SEARCHED = 100_000_000  # open elements passed in search of the start of stray end tags
 _HARMLESS_DEPTH = 200
+_STYLE_TAGS = b"b i u em strong font B I U EM STRONG FONT".split()
+_MOST_UNCLOSED = 10_000
 _PIECE, _DEEP_PIECE = 1 << 16, 1 << 12
 _LARGE = 1_000_000  # bytes
 _START_TAG = re.compile(rb"""<[a-zA-Z](?:[^>=]+|=\s{0,9}(?:"[^"]*"|'[^']*')?){0,100000}""")
@@ -26,10 +28,20 @@ def parser_input(source: str) -> bytes:
 def checked(markup: bytes) -> bytes:
     """A page in UTF-8, ready for the parser."""
     markup = markup.replace(b"\0", b"")
-    if len(markup) > MOST_TAGS and markup.count(b"<") > MOST_TAGS:
-        raise PageRefused(f"it has over {MOST_TAGS:,} tags")
+    if len(markup) > MOST_TAGS and markup.count(b"<") > MOST_DEPTH:
+        markup = _without_unclosed_styles(markup)
+        if markup.count(b"<") > MOST_TAGS:
+            raise PageRefused(f"it has over {MOST_TAGS:,} tags")
     if len(markup) > _LARGE and any(map(_has_too_many_attributes, _START_TAG.finditer(markup))):
         raise PageRefused(f"one of its elements has over {MOST_ATTRIBUTES:,} attributes")
+    return markup
+
+
+def _without_unclosed_styles(markup: bytes) -> bytes:
+    """A book may leave such a tag open in each paragraph. Its text is the same without them."""
+    for name in _STYLE_TAGS:
+        if markup.count(b"<%b>" % name) - markup.count(b"</%b>" % name) > _MOST_UNCLOSED:
+            markup = markup.replace(b"<%b>" % name, b"")
     return markup
 
 

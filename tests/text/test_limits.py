@@ -14,8 +14,8 @@ from sitetext.base.selectors import Document, _with_pauses
     [
         (lambda: "<p>a" * 600_000, "500,000 tags"),
         (lambda: "<p>a" * 250_000, "200,000 blocks"),
-        (lambda: "<b>" * 60_000, "50,000 deep"),
-        (lambda: "<b>" * 40_000 + "</i>" * 200_000, "stray end tags"),
+        (lambda: "<div>" * 60_000, "50,000 deep"),
+        (lambda: "<span>" * 40_000 + "</i>" * 200_000, "stray end tags"),
         (lambda: "<p " + "a='>' " * 300_000, "50,000 attributes"),
     ],
     ids=["tags", "blocks", "depth", "end tags", "attributes"],
@@ -27,6 +27,10 @@ def test_a_page_past_a_limit_is_refused_with_its_reason(html, reason):
 
 def test_a_book_with_a_tag_left_open_in_each_paragraph_is_read():
     assert len(cleaned("<p><font><b>The ferry</b> sails." * 12_000)) == 12_000
+
+
+def test_letter_styles_that_are_never_closed_count_against_no_limit():
+    assert cleaned("<p>The ferry " + "<i><B>" * 300_000 + "sails.") == ["The ferry sails."]
 
 
 def test_a_page_too_large_for_a_selector_is_refused_only_with_one():
@@ -45,7 +49,7 @@ def test_a_huge_paragraph_is_cut_between_sentences():
     [
         "//p[count(preceding::p[count(preceding::p) < 0]) > 0]",
         "//p/following::p",
-        "i ~ p ~ p ~ p ~ p",
+        pytest.param("p" + "".join(f":not(.c{n})" for n in range(1000)), id="CSS"),
     ],
 )
 def test_a_slow_selector_is_stopped_in_any_thread(monkeypatch, selector):

@@ -33,6 +33,7 @@ def read(html):
     ("10<span style='vertical-align: super'>6</span>", "10⁶"),
     ("H<sub>2</sub>O, 101<sub>2</sub>, log<sub>2</sub>8", "H2O, 101₂, log2 8"),
     ("1<sup>1</sup>⁄<sub>2</sub> miles", "1¹⁄₂ miles"),
+    ("1<sup>1</sup>/<sub>2</sub> miles", "1¹/₂ miles"),
     ("In 1906<a href=#n2>2</a> it sank", "In 1906 it sank"),
     ("In 1906<sup><a href=#n>1</a>,<a href=#m>2</a></sup>.", "In 1906."),
     ("In 1906 <a role=doc-noteref href=/n>[2]</a>, it sank", "In 1906, it sank"),
@@ -69,6 +70,8 @@ def test_numbers_keep_their_values(html, text):
 
 @cases(
     ("<span>The old boat</span><span>Photo: museum</span>", "The old boat Photo: museum"),
+    ("<span>12</span><span>comments</span> on <span>5</span><span>th</span>", "12 comments on 5th"),
+    ("<code>chown <i>user</i>:<i>group</i> <a href=/a>Ab</a>.Cd</code>", "chown user:group Ab.Cd"),
     ("<span class=kicker>river</span>ferry sinks", "river ferry sinks"),
     ("<li><a href=/a>паром</a><a href=/b>река</a>", "паром река"),
     ("<span><a href=/a>boat</a></span><span><a href=/b>river</a></span>", "boat river"),

@@ -17,6 +17,9 @@ REST = "паром снова ходит через реку"
         ("Пишут со ссылкой на Example.ru и РБК.", "Пишут со ссылкой на РБК."),
         ("Так пишут РБК, Example.ru и ТАСС.", "Так пишут РБК и ТАСС."),
         ("Так пишут сегодня РБК и Example.ru.", "Так пишут сегодня РБК."),
+        ("Наш сайт, example.ru, закрыт.", "Наш сайт закрыт."),
+        ("Our site, example.com, is closed.", "Our site is closed."),
+        ("Телефон: 123, e-mail: a@example.ru, факс: 45.", "Телефон: 123, факс: 45."),
         ("Так пишут РБК, Example.ru, ТАСС.", "Так пишут РБК, ТАСС."),
         ("Компания Example.ru, основанная давно, растёт.", "Компания, основанная давно, растёт."),
         ("According to example.com, the boat is late.", "The boat is late."),
@@ -28,7 +31,7 @@ REST = "паром снова ходит через реку"
         ("<pre>wget https://example.com/a</pre>", "wget"),
         ("详情见example.com网站", "详情见网站"),
     ],
-    ids=range(18),
+    ids=range(21),
 )
 def test_the_words_that_only_led_to_an_address_go_with_it(text, left):
     assert "".join(cleaned(text)) == left

@@ -57,7 +57,8 @@ def _is_unlinked_mark(text: str, before: str) -> bool:
 
 def subscript(text: str, before: str) -> str:
     """H2O reads well as it is, but 101 in base 2 must not become 1012."""
-    if text.isdigit() and (before[-1:].isdigit() or before[-1:] == "⁄"):
+    is_fraction = before[-1:] == "⁄" or (before[-1:] == "/" and before[-2:-1].isdigit())
+    if text.isdigit() and (before[-1:].isdigit() or is_fraction):
         return text.translate(_LOWERED)
     return seams.NUMBER_EDGE + text + seams.NUMBER_EDGE
 

@@ -56,11 +56,15 @@ class InlineReader(SilentReader):
         pass
 
     def _open_part(self, tag: str, attributes: Attributes) -> Closer:
-        self.data(PART_START)
+        if self._in_code:  # code has all its spaces
+            return None
+        self._parts.append(PART_START)
         return self._end_part
 
     def _open_formatting(self, tag: str, attributes: Attributes) -> Closer:
-        self.data(seams.STYLE_EDGE)
+        if self._in_code:
+            return None
+        self._parts.append(seams.STYLE_EDGE)
         return self._end_style
 
     def _open_time(self, tag: str, attributes: Attributes) -> Closer:
@@ -109,7 +113,8 @@ class InlineReader(SilentReader):
         if self._link_from is not None:
             return None
         parts, href = self._parts, attributes["href"]
-        parts.append(seams.APART if self._linked and self._follows_a_link(href) else PART_START)
+        if not self._in_code:
+            parts.append(seams.APART if self._linked and self._follows_a_link(href) else PART_START)
         self._href = href
         self._link_from = len(parts)
         return self._close_link
@@ -127,7 +132,8 @@ class InlineReader(SilentReader):
         if "#" in self._href and self._linked - linked < 7 and self._is_note_link(start):
             self._parts[start:] = [seams.HOLE]
             self._linked, self._last_link = linked, last_link
-        self.data(PART_END)
+        if not self._in_code:
+            self._parts.append(PART_END)
         self._link_end = len(self._parts)
 
     def _is_note_link(self, start: int) -> bool:

@@ -28,6 +28,7 @@ _COPY = pattern(r"\x02\x01([^\x02]*)\x02\x01")
 _ANY_MARK = pattern(r"[\x01-\x07\x1d-\x1f]")
 _LEFT_WORD = pattern(r"\w*\W?")  # matched backwards
 _RIGHT_PIECE = pattern(r"[^\x1f]{1,40}")
+_COUNTED = pattern(r"\x1f\x1e\x1f\x1d[^\W\d_]{4}")  # "12", then "comments", but not "th" or "px"
 _CALL = pattern(r"\w+\(")
 _PUNCTUATION = ".,;:!?…)]»”"
 _OPENING = "([«„“\"'/-"
@@ -97,8 +98,10 @@ def _in_place_of_rare(found: re.Match[str]) -> str:
 def _in_place_of_seam(found: re.Match[str]) -> str:
     raw, start = found.string, found.start()
     left, right = raw[start - 1], raw[found.end()]
-    if left in "\x1d\x1e\x1f" or (right.islower() and left not in ":,;"):
+    if left in "\x1d\x1e\x1f":
         return ""
+    if right.islower() and left not in ":,;":
+        return " " if left.isdigit() and _COUNTED.match(raw, start) else ""
     before, after = _sides(found)
     piece = _RIGHT_PIECE.match(raw, found.end())
     is_phrase = bool(piece and " " in piece[0].strip())

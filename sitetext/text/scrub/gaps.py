@@ -23,6 +23,7 @@ _LAST_OF_LIST = pattern(rf" {_AND} \0(?= ?(?:[.,;:!?)]|$))")
 _FIRST_OF_LIST = pattern(rf"(,? ?)\0 ({_AND}) (?=[«\"“„]?(\w))")
 _LIST_GOES_ON = pattern(rf"[\w-]+(?: [\w-]+)? {_AND} |[\w-]+, [\w-]+(?:[,.]| {_AND} )")
 _LIST_SO_FAR = pattern(r"[,:] [\w-]+$")
+_ENDS_WITH_NAME = pattern(r"[\w,:] [«\"“„]?[A-ZÀ-ÞĂȘȚЀ-Я]\S*$")
 _CLAUSE_EDGE = pattern(r"[,;:.!?] ")
 # A clause that begins with one of these needs its comma, whatever stood beside it.
 _LINKING = words(
@@ -53,6 +54,8 @@ _POINTING = pattern(
     r"|\bsursa|detalii|cite[șşs]te|\bvezi\b|quelle|weitere info",
     re.IGNORECASE,
 )
+# One of a list of contacts: "phone: 123, e-mail: ..., fax: 456".
+_LABELLED = pattern(r"(?<=[,;] )[\w.-]{1,20}(?: [\w.-]{1,20})?: \0(?=[,;.]|$)")
 _MOST_WORDS_OF_LABEL, _MOST_WORDS_BEFORE_COLON, _MOST_WORDS_OF_POINTER = 3, 5, 10
 
 
@@ -94,7 +97,7 @@ def _without_pointer(sentence: str) -> str:
             or (count <= _MOST_WORDS_OF_POINTER and _POINTING.search(before))
         ):
             return ""
-    return _close_line(sentence, between_commas=True)
+    return _close_line(_LABELLED.sub(GAP, sentence))
 
 
 def _in_place_of_credit(found: re.Match[str]) -> str:
@@ -106,15 +109,14 @@ def _in_place_of_credit(found: re.Match[str]) -> str:
     return ", " * found[0].startswith(",") + GAP + rest[rest.index(",") :]
 
 
-def _close_line(line: str, between_commas: bool = False) -> str:
-    """`between_commas`: of the two commas around a gap one always stays, as in a list."""
+def _close_line(line: str) -> str:
     if GAP not in line:
         return line
     line = _FIRST_OF_LIST.sub(_in_place_of_first, _LAST_OF_LIST.sub(" " + GAP, line))
     first, *rest = line.split(GAP)
     pieces = [first]
     for after in rest:
-        pieces[-1:] = filter(None, _meet(pieces[-1] if pieces else "", after, between_commas))
+        pieces[-1:] = filter(None, _meet(pieces[-1] if pieces else "", after))
     closed = "".join(pieces)
     return closed if any(map(str.isalnum, closed)) else ""
 
@@ -126,7 +128,7 @@ def _in_place_of_first(found: re.Match[str]) -> str:
     return f" {found[2]} " if "," in found[1] else found[1] + GAP + " "
 
 
-def _meet(before: str, after: str, between_commas: bool) -> tuple[str, str]:
+def _meet(before: str, after: str) -> tuple[str, str]:
     """The two sides of a gap, ready to be joined."""
     left, right = before.rstrip(" "), after.lstrip(" ")
     if not left or left[-1] in _OPENING:
@@ -141,7 +143,7 @@ def _meet(before: str, after: str, between_commas: bool) -> tuple[str, str]:
         if right[0] in _PAUSES and ends_with_abbreviation(left):
             return left, right
         return left, " " + _capitalised(rest.lstrip()) if right[0] == "," else rest
-    if left[-1] == right[0] == "," and not between_commas and _was_an_aside(left, right):
+    if left[-1] == right[0] == "," and _was_an_aside(left, right):
         return left[:-1], right[1:]
     if right[0] == "," and left[-1] in _DASHES + ":;":
         return left, right[1:]
@@ -159,6 +161,8 @@ def _was_an_aside(left: str, right: str) -> bool:
     before, after = left[-_NEAR:-1].lower(), right[1:_NEAR].strip().lower()
     clause = _CLAUSE_EDGE.split(before)[-1].split()
     if not _LINKING.isdisjoint(after.split()[:1]):
+        return False
+    if right[1:].lstrip()[:1].isupper() and _ENDS_WITH_NAME.search(left[-_NEAR:-1]):
         return False
     if len(clause) > 1 and clause[0] in _LINKING - {"а", "но", "и", "but", "and", "dar", "iar"}:
         return False
