@@ -87,3 +87,13 @@ def test_a_poorer_card_takes_no_value_away_while_a_listing_page_fails(market):
     market.run(**keys)
     market.site.routes["/more"] = Reply("", 503)
     assert (market.run(day=1, **keys).code, market.records[1]["city"]) == (1, "Iași")
+
+
+@pytest.mark.parametrize(
+    "end", [Reply("", 200, {"Content-Type": "application/json"}), "\n", Reply("", 422)]
+)
+def test_counted_json_pages_may_end_with_nothing(market, end):
+    market.site.routes |= {"/api/1": '[{"link": "/offer/1", "i": 5}]', "/api/2": end}
+    keys = CARDS_ALONE | {"card": "[*]", "item_links": "link", "next_page": None}
+    run = market.run(start=f"{market.site.url}/api/{{page}}", fields={"price": PRICE}, **keys)
+    assert (run.stderr, list(market.records)) == ("", [1])

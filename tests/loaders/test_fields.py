@@ -13,7 +13,7 @@ from sitetext.loaders.scrape.dates import read_date
 from sitetext.loaders.scrape.fields import read_fields
 from sitetext.loaders.scrape.links import read_listing
 from sitetext.loaders.scrape.numbers import Unclear
-from sitetext.loaders.scrape.view import view_of
+from sitetext.loaders.scrape.view import Unreadable, view_of
 from sitetext.loaders.settings.declared import Source
 from sitetext.loaders.settings.load import read_loaders
 from sitetext.settings.declared import Cleaning, Fetching
@@ -259,3 +259,29 @@ def test_a_form_is_sent_as_a_browser_would():
 def test_a_slip_in_a_key_is_named(keys, fault):
     loaders, [problem] = read_loaders(settings_of(**keys))
     assert not loaders and fault in problem
+
+
+@pytest.mark.parametrize("pager", ["ul", "ul li", "ul a", "//ul"])
+def test_a_whole_pager_leads_to_every_page_in_it(pager):
+    def read(*entries):
+        page = read_listing(loader_of(next_page=pager), view(f"<ul><li>{'<li>'.join(entries)}"))
+        return [request.url[-1] for request in page.onward.values()], page.dead_end
+
+    assert read(*(f'<a href="?p={n}">{n}</a>' for n in (1, 2, 3))) == (["1", "2", "3"], "")
+    assert read("<b>1</b>") == ([], "")
+    assert "no link" in read("<b>1</b>", '<a href="#">2</a>', '<a href="#">3</a>')[1]
+
+
+@pytest.mark.parametrize(
+    "shown", ["1.299<sup>99</sup> Lei", "$1,299<sup>99</sup>", "1 299,<sup>99</sup> ₽"]
+)
+def test_raised_cents_are_cents_in_a_price_alone(shown):
+    assert value(f"<p>{shown}</p>", select="p", type="number") == 1299.99
+    assert value("<p>10<sup>12</sup></p>", "size", select="p", type="number") is None
+
+
+def test_cards_that_share_one_link_are_not_taken_for_one_item():
+    page = "".join(f'<li><a href="/dealer">Ann</a><b>Car {n}</b>' for n in range(5))
+    loader = loader_of(card="li", fields={"make": {"select": "b", "from": "card"}})
+    with pytest.raises(Unreadable, match="5 different cards have 1 link"):
+        read_listing(loader, view(page))

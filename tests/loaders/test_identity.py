@@ -43,6 +43,7 @@ def days(link, size, step):
         "/item.php?n={n}&zz={day}",
         "/item.php?n={n}&serp_id={own}",
         "/item.php?hash=h{n}&pos={at}",
+        "/details?id={big}&refId={day}&pageNumber={at}",
         "/view?ref={n}",
         "/view?{big}",
         "/used/2015?n={n}",
@@ -60,6 +61,7 @@ def test_an_advert_is_one_item_and_two_are_two(link, size, step):
         (["/ad/1?pos=top", "/ad/1?pos=1", "/ad/2?pos=2"], 2),
         (["/ad/1?vip=1", "/ad/1", "/ad/2", "/ad/3"], 3),
         ([f"/ad/{n}?from={part}" for n in (1, 2) for part in ("photo", "title")], 2),
+        ([f"/v?shop_id={shop}&item_id={n}" for shop in (1, 2) for n in (1, 2, 3)], 6),
         (["/view?id=1&cat=2", "/view?cat=2&id=1"], 1),
         ([f"/dealer/{d}?n={n}" for d in (7, 8, 9) for n in (1, 2, 3)], 9),
         ([f"/{town}?ref={5000 + n}" for n, town in enumerate("aabcd")], 5),
@@ -69,6 +71,11 @@ def test_an_advert_is_one_item_and_two_are_two(link, size, step):
 )
 def test_links_of_one_pass(paths, count):
     assert count_items(paths) == count
+
+
+def test_an_advert_that_is_moved_to_another_section_stays_one():
+    passes = [[f"/v?ELEMENT_ID={n}&SECTION_ID={n // cut}" for n in range(6)] for cut in (2, 3)]
+    assert count_items(*passes) == 6
 
 
 def test_a_parameter_counts_again_once_it_is_needed():

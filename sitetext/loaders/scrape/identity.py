@@ -158,6 +158,7 @@ def _passing(links: set[_Parts], earlier: set[_Parts], known: set[str]) -> set[s
         if name not in suspects
         and (not name or _NAMES_THE_ITEM.fullmatch(name) or _is_long_number(name, links))
     }
+    ids -= _implied(ids, links)
     has_number = next(iter(links)).has_number
     passing = known - set(names)
     # An advert may be linked twice, from its photo and its title, or as a promoted one.
@@ -173,6 +174,15 @@ def _passing(links: set[_Parts], earlier: set[_Parts], known: set[str]) -> set[s
         if len(rest) > 1 and len(rest) >= 0.75 * len({link.without(passing) for link in links}):
             passing |= others
     return passing
+
+
+def _implied(ids: set[str], links: set[_Parts]) -> set[str]:
+    """Where one id alone tells the links apart, those that they share name a section or a visit."""
+    sizes = {name: len({link.value(name) for link in links}) for name in ids}
+    together = len({tuple(map(link.value, ids)) for link in links})
+    if together not in sizes.values():
+        return set()
+    return {name for name in ids if sizes[name] < together and "variant" not in name.lower()}
 
 
 def _is_long_number(name: str, links: set[_Parts]) -> bool:

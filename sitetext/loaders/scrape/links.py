@@ -8,6 +8,7 @@ from lxml import etree
 
 from sitetext.base.budget import PageRefused
 from sitetext.base.urls import LONGEST_URL
+from sitetext.base.wording import count_of
 from sitetext.fetch.messages import Request
 from sitetext.loaders.db.items import Link
 from sitetext.loaders.scrape import forms, markup
@@ -15,8 +16,11 @@ from sitetext.loaders.scrape.fields import FieldValues, as_several, read_fields
 from sitetext.loaders.scrape.identity import link_of
 from sitetext.loaders.scrape.view import HtmlView, Unreadable, View
 from sitetext.loaders.settings.declared import Loader, Rule, Source, page_request, read_request
+from sitetext.loaders.values import to_json
 from sitetext.settings.checking import shown
 from sitetext.settings.source import describe_error
+
+MOST_CARDS_OF_AN_ITEM = 3  # on average: a promoted one, and one for each size of screen
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,8 @@ class ListingPage:
 
 def read_listing(loader: Loader, view: View) -> ListingPage:
     """Raises Unreadable."""
+    if view.is_empty:
+        return ListingPage()
     if view.has(loader.empty):  # whatever it links to is "you may also like"
         return ListingPage(says_empty=True)
     try:
@@ -47,7 +53,7 @@ def read_listing(loader: Loader, view: View) -> ListingPage:
         onward, dead_end = {}, str(fault)
     has_card_fields = bool(loader.fields_from(Source.CARD))
     items: dict[Link, FieldValues | None] = {}
-    sold = set()
+    sold, distinct = set(), set()
     gone = None if loader.fields_from(Source.PAGE) else loader.gone  # else the item's page tells
     for link, card in item_links(loader, view):
         values = read_fields(card, loader, Source.CARD) if has_card_fields else None
@@ -55,6 +61,12 @@ def read_listing(loader: Loader, view: View) -> ListingPage:
             items[link] = values
         if card.has(gone):
             sold.add(link)
+        distinct.add((link, values and to_json(values.found)))
+    if len(distinct) > MOST_CARDS_OF_AN_ITEM * len(items):
+        raise Unreadable(
+            f"{len(distinct)} different cards have {count_of(len(items), 'link')} between them."
+            " item_links must find each item's own, and one that differs before any #"
+        )
     return ListingPage(items, onward, dead_end=dead_end, sold=sold)
 
 
@@ -97,7 +109,7 @@ def _onward(loader: Loader, view: View) -> dict[object, Request]:
     rule = loader.next_page
     if not isinstance(rule, str):
         return {one: one for one in _requests("next_page", rule, view, loader)} if rule else {}
-    matches = [match for match in view.select(rule) if _is_live(match)]
+    matches = _controls(view.select(rule))
     followed = [_followed(match, view) for match in matches]
     onward: dict[object, Request] = {request: request for request in followed if request}
     if not all(followed) and isinstance(view, HtmlView):
@@ -111,6 +123,12 @@ def _onward(loader: Loader, view: View) -> dict[object, Request]:
     return onward
 
 
+def _controls(matches: list[object]) -> list[object]:
+    """A match that is a whole pager stands for each link and button in it."""
+    controls = (control for match in matches for control in markup.controls_in(match) or [match])
+    return list(filter(_is_live, controls))
+
+
 def _is_live(match: object) -> bool:
     """JSON has null, false, 0 or "" where there is no next page."""
     is_something = isinstance(match, Tag | etree._Element) or bool(match)
@@ -119,7 +137,7 @@ def _is_live(match: object) -> bool:
 
 def _submitted(selector: str, view: HtmlView) -> dict[object, Request]:
     onward: dict[object, Request] = {}
-    for match in filter(_is_live, view.in_tree(selector)):
+    for match in _controls(view.in_tree(selector)):
         element = next(markup.around(match), None)
         if not isinstance(element, etree._Element) or _followed(match, view):
             continue

@@ -21,7 +21,14 @@ from sitetext.loaders.settings.declared import Loader, read_request
 from sitetext.settings.source import describe_error
 
 _PAGE = r"\{page\}|%7Bpage%7D"
-_PAST_THE_END = (204, 400, 404, 410, 416)  # how servers answer for a page that they do not have
+_PAST_THE_END = (
+    204,
+    400,
+    404,
+    410,
+    416,
+    422,
+)  # how servers answer for a page that they do not have
 
 
 def numbered(start: Request, number: int) -> Request:

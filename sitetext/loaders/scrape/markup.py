@@ -9,6 +9,7 @@ from bs4 import Tag
 from bs4.element import PreformattedString
 from lxml import etree
 
+from sitetext.loaders.scrape.numbers import RAISED
 from sitetext.loaders.values import tidy
 from sitetext.text.html.elements import BLOCK_TAGS
 
@@ -79,7 +80,7 @@ def text_of(match: object, for_number: bool = False, skip: ElementTest | None = 
     pieces = list(_pieces(match, for_number, skip))
     if for_number:
         pieces[1:] = [
-            f"\n{right}" if left[-1].isdigit() and right[0].isdigit() else right
+            f"\n{right}" if left[-1].isdigit() and right[0].isdecimal() else right
             for left, right in pairwise(pieces)
         ]
     return "\n".join(filter(None, map(tidy, "".join(pieces).split("\n"))))
@@ -127,9 +128,21 @@ def is_disabled(match: object) -> bool:
     )
 
 
+def controls_in(match: object) -> list[object]:
+    """Its links and buttons, if it has several."""
+    if not isinstance(match, Tag | etree._Element) or attribute(match, "href"):
+        return []
+    controls: list[object] = [
+        control
+        for control in inside(match, "a", "button", "input")
+        if name_of(control) != "input" or attribute(control, "type").lower() in ("submit", "image")
+    ]
+    return controls if len(controls) > 1 and not is_disabled(match) else []
+
+
 def is_idle(match: object) -> bool:
     """The current page's number, or a control that is not shown: it need not lead anywhere."""
-    return any(
+    return text_of(match) in ("1", "…", "...") or any(
         attribute(element, "aria-current")
         or element.get("hidden") is not None
         or re.search(r"display: ?none|visibility: ?hidden", attribute(element, "style"))
@@ -152,6 +165,8 @@ def _pieces(root: Element, for_number: bool, skip: ElementTest | None) -> Iterat
             name = name_of(node)
             if skip and skip(node):
                 yield "\n"
+            elif for_number and name == "sup" and (cents := _cents(node)):
+                yield cents
             elif name in _LINE_TAGS or (for_number and name in (*_STRUCK_TAGS, "ins")):
                 waiting += [_Break, *reversed(_children(node)), _Break]
             elif name not in _CODE_TAGS:
@@ -160,6 +175,11 @@ def _pieces(root: Element, for_number: bool, skip: ElementTest | None) -> Iterat
             yield "\n"
         elif node:
             yield str(node).replace("\n", " ")
+
+
+def _cents(raised: Element) -> str:
+    text = "".join(child for child in _children(raised) if isinstance(child, str)).strip()
+    return text.translate(RAISED) if re.fullmatch(r"\d\d", text) else ""
 
 
 def _children(element: Element) -> list[object]:

@@ -9,6 +9,9 @@ from typing import NamedTuple
 from sitetext.loaders.scrape.currencies import MONEY
 
 MOST_DIGITS = 18
+RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LOWERED = {raised: digit for digit, raised in RAISED.items()}
+_RAISED_CENTS = re.compile(r"(?<=\d)(,\d{3})?[.,]? ?([⁰¹²³⁴-⁹]{2})")
 _SCALES = {
     10**3: r"тыс\w*|тис(?:яч\w*)?|тыщ\w*|т\.? ?(?=(?:р|руб\w*|км)\b|₽)|хил(?:яди)?|mii|mie"
     r"|thousands?|tys(?:i\w+)?|tis(?:íc\w*)?|tsd|tausend|mila|mille|ezer|thous|ths|duizend"
@@ -68,6 +71,8 @@ def read_number(
     """None if there are no digits. A line break parts numbers; a space may group thousands."""
     text = _POWER_OF_A_UNIT.sub(r"\1²", re.sub(r"[^\S\n]+", " ", text.lower()))
     text = re.sub(r"(?<=\d)[.,][-–—](?= ?[^\d\s]|\s*$)", "", text)  # "12.500,- €" has no cents
+    if is_price:
+        text = _RAISED_CENTS.sub(lambda found: _with_cents(found, decimal), text)
     if is_price or _DISCOUNT.search(text):
         text = _without_discounts(text, is_price)
     found = list(_DIGITS.finditer(text))
@@ -80,6 +85,12 @@ def read_number(
         raise Unclear("its word for thousands or millions stands apart from the digits")
     value = _combined(amounts, text)
     return int(value) if value == int(value) else float(value)
+
+
+def _with_cents(found: re.Match[str], decimal: str | None) -> str:
+    """Shops write 1.299⁹⁹ and 1,299⁹⁹, with no decimal mark."""
+    thousands, cents = found[1] or "", found[2].translate(_LOWERED)
+    return thousands + (decimal or ("." if thousands else ",")) + cents
 
 
 def _without_discounts(text: str, is_price: bool) -> str:

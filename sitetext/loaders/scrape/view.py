@@ -57,6 +57,11 @@ class View(ABC):
     @abstractmethod
     def cards(self, selector: str) -> list["View"]: ...
 
+    @property
+    def is_empty(self) -> bool:
+        """The reply has no text at all, so it is neither HTML nor JSON."""
+        return False
+
     def has(self, selector: str | None) -> bool:
         """A selector may also give a count or a truth value."""
         with suppress(WrongKind):  # a loader may have JSON listings and HTML item pages
@@ -97,6 +102,10 @@ class HtmlView(View):
     @property
     def root(self) -> Tag:
         return self.document.soup
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._source.strip()
 
     def select(self, selector: str | None) -> list[object]:
         selector = selector or "//body"
@@ -216,7 +225,7 @@ def view_of(
     if says_json or _STARTS_AS_JSON.match(source):
         with suppress(ValueError, RecursionError):
             return JsonView(json.loads(source, strict=False), origin)
-    if says_json:
+    if says_json and source.strip():
         raise Unreadable("it is sent as JSON, but is not valid JSON")
     return HtmlView(source, origin)
 
