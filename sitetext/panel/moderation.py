@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from sitetext.loaders.match import moderation
 from sitetext.loaders.match.decisions import REJECT, Decision, Key, value_key
+from sitetext.loaders.settings.load import read_loaders
 from sitetext.panel.access import go_back
 from sitetext.panel.masking import address, asked, masked, sealed
 from sitetext.panel.paging import part_of
@@ -63,6 +64,9 @@ def decided() -> str:
 def choices() -> Response:
     """Asked as the moderator types: a catalogue may have thousands of values."""
     place, typed = _value()[:3], asked("search").strip()
+    loaders, problems = read_loaders(settings())
+    if asked("loader") not in (loader.name for loader in loaders):
+        abort(409, "; ".join(problems) or "The config no longer has that loader.")
     if typed:
         found = moderation.search(settings(), *place, typed, CHOICES_SHOWN)
     else:

@@ -18,7 +18,7 @@ from sitetext.site.compose.explain import as_composed
 from sitetext.site.gather.scope import Scope
 from sitetext.store import site_queries as queries
 from sitetext.store.responses import StoredResponse
-from sitetext.store.sites import PageOutcome
+from sitetext.store.sites import PageOutcome, last_result
 from sitetext.store.texts import load_text
 from sitetext.text.page import BlockDecision
 
@@ -106,6 +106,7 @@ def _search(typed: str) -> str:
         typed=typed,
         part=part,
         site=site,
+        is_read=site and last_result(store(), site.name),
         barred_by=barred_by,
         line_for=site and partial(line_for, settings(), site),
     )

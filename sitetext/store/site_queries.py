@@ -1,13 +1,12 @@
 """What the word index and the panel ask about the sites' latest results."""
 
-import json
-from collections.abc import Iterable, Iterator, Sequence
+from binascii import a2b_qp
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
 from sitetext.base.database import Database
 from sitetext.base.digest import fingerprint
-from sitetext.base.urls import readable
 from sitetext.store.sites import (
     OUTCOME_COLUMNS,
     Fate,
@@ -79,14 +78,14 @@ def search_pages(
     store: Database, sites: Sequence[str], typed: str, window: Window
 ) -> list[PageOutcome]:
     """Those whose address or title has `typed`, in any letter case, escaped or not."""
-    wanted = readable(typed).casefold()
+    in_title, in_url = typed.casefold(), _unescaped(typed).casefold()
     found = (
         (site, position)
         for site in sites
         for position, url, title in rows_in_order(
             store, "outcomes", "position, url, headline", site
         )
-        if wanted in title.casefold() or wanted in (readable(url) if "%" in url else url).casefold()
+        if in_title in title.casefold() or in_url in _unescaped(url).casefold()
     )
     query = f"SELECT {OUTCOME_COLUMNS} FROM outcomes WHERE site = ? AND position = ?"
     return [outcome_of_row(store.all(query, *key)[0]) for key in _part(found, window)]
@@ -127,15 +126,45 @@ def is_cut(store: Database, site: str) -> bool:
 
 def search_text(store: Database, site: str, typed: str, window: Window) -> list[tuple[str, str]]:
     """The lines of the site's text that have `typed`, in any letter case, each with its URL."""
-    wanted = typed.lower()
+    wanted, may_have = typed.casefold(), _sieve(typed)
     found = (
-        (line, about)
-        for about, text in rows_in_order(store, "site_texts", "about, text", site, 100)
-        if wanted in text.lower()
-        for line in text.split("\n")
-        if wanted in line.lower()
+        (line, position)
+        for position, text in rows_in_order(
+            store, "site_texts", "position, CAST(text AS BLOB)", site, 100
+        )
+        if may_have(text)
+        for line in text.decode().split("\n")
+        if wanted in line.casefold()
     )
-    return [(line, json.loads(about)["url"]) for line, about in _part(found, window)]
+    query = "SELECT url FROM outcomes WHERE site = ? AND position = ?"
+    return [(line, store.value(query, site, position)) for line, position in _part(found, window)]
+
+
+def _sieve(typed: str) -> Callable[[bytes], bool]:
+    """Passes the UTF-8 that has `typed` in any case, and little else, at a quarter of the cost.
+
+    Bytes that differ between a letter's two cases count as one.
+    """
+    table, runs = bytes(range(256)), [b""]
+    for letter in typed:
+        own, *others = (form.encode() for form in (letter, letter.lower(), letter.upper()))
+        # Left out: a letter with three forms, and one whose cases differ in length, such as İ.
+        if letter in "Σσς" or any(len(other) != len(own) for other in others):
+            runs.append(b"")
+            continue
+        runs[-1] += own
+        for other in others:
+            for one, another in zip(own, other, strict=True):
+                table = table.replace(bytes([table[one]]), bytes([table[another]]))
+    wanted = max(runs, key=len).translate(table)
+    return lambda text: wanted in text.translate(table)
+
+
+def _unescaped(url: str) -> str:
+    """Quoted-printable is the same code with another sign, and its decoder is far faster."""
+    if "%" not in url:
+        return url
+    return a2b_qp(url.replace("=", "=3D").replace("%", "=").encode()).decode(errors="replace")
 
 
 def _part(rows: Iterable[tuple[Any, Any]], window: Window) -> Iterator[tuple[Any, Any]]:

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from glossary import LESSON
 from market import advert
-from support import page, wait_until
+from support import Reply, page, wait_until
 from visitor import click, enter, press
 
 
@@ -14,12 +14,16 @@ def test_no_page_is_wider_than_a_phone(market, panel, tab):
     long = "unbroken" * 20
     market.site.routes["/"] = f"<p>The word {long[:45]} is long.<a href=/{long}>More</a><p>{long}"
     more = {"SITES": [market.site.url], "WORDS": {"language": "ro"}}
-    market.offer(advert(), advert(long)).run(panel.settings | more)
+    market.offer(advert(), advert(long)).run(more, price="price")
+    market.site.routes["/cars?from=2"] = Reply("", 503)
+    market.run(panel.settings | more, day=2, price="price")
     tab.set_viewport_size({"width": 360, "height": 640})
     enter(tab, panel, "/")
     home, query = tab.url, f"?url={market.site.url}&word=long"
     paths = ["", "page", f"page{query}", f"source{query}", "failures", "log", "moderation"]
     paths += ["reports", f"words{query}", "words/unknown", "words/restore"]
+    tabs = ("", "/text", "/pages", "/changes", "/skipped", "/template", "/host")
+    paths += [f"site{own}?name={market.site.url}/" for own in tabs]
     for url in [*(home + path for path in paths), market.file("report.html").as_uri()]:
         assert tab.goto(url).ok
         assert tab.evaluate("document.documentElement.scrollWidth") <= 360, url
@@ -102,7 +106,7 @@ def test_the_log_filter_takes_an_address_in_any_spelling(account, serve, panel, 
     for typed in (f"{site.url}/%D0%9F%D0%B0%D1%80%D0%BE%D0%BC%20", "%d0%bf%d0%b0", "ПАРОМ И ЛЁД"):
         tab.get_by_label("Only lines").fill(typed)
         press(tab, "Enter")
-        [line] = tab.locator("pre").inner_text().splitlines()
+        [line] = tab.locator("pre span").all_inner_texts()
         assert "HTTP 404" in line
 
 
@@ -126,3 +130,10 @@ def test_unknown_words_are_filtered_and_lead_to_their_page(glossary, panel, tab)
     expect(tab.locator("th.word")).to_have_text(["blogosferă"])
     click(tab, f"{glossary.site.url}/a")
     expect(tab.locator(".kept > p")).to_have_text("Sunt copii în blogosferă.")
+
+
+def test_an_unknown_word_has_the_columns_of_the_file(glossary, panel, tab):
+    glossary.write(a=["Un podcast vine."], b=["Și podcast-ul este mare."]).run(**panel.settings)
+    enter(tab, panel, "/words/unknown?filter=podcast")
+    [(day,)] = set(glossary.rows("unknown.csv", "first_seen"))
+    expect(tab.locator("td[data-name]")).to_have_text(["2", "2", "1", day])

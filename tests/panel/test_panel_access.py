@@ -6,9 +6,10 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from market import advert
+from glossary import LESSON, Glossary
+from market import Market, advert
 from support import page
-from visitor import COMMAND, PASSWORD, Visitor, click, enter, sign_in
+from visitor import COMMAND, PASSWORD, Visitor, click, enter, press, sign_in
 
 GATE = "data/data.panel.sqlite"
 SITE = "http://example.com/"
@@ -131,6 +132,24 @@ def test_the_manuals_cgi_script_under_apache(apache, serve, panel, tab):
     expect(tab.get_by_role("button", name="Cancel")).to_be_visible()
     click(tab, "Sign out")
     assert tab.url == f"{apache.https}/"
+
+
+def test_moderation_and_restoring_under_apache(apache, serve, panel, tab):
+    market, glossary = Market(apache.account, serve), Glossary(apache.account, serve)
+    words = {"language": "ro", "dictionary": "words.txt"}
+    settings = {"SITES": [glossary.write(a=LESSON).site.url], "WORDS": words}
+    # XPath, because Apache may run an older Python than this one's CSS library was installed for.
+    loader = {"next_page": None, "item_links": "//a[@class]", "fields": {"make": "//b"}}
+    market.offer(advert("Лада")).run(panel.settings | settings, **loader)
+    apache.start()
+    sign_in(tab, f"{apache.https}/moderation")
+    tab.get_by_label("Search for Лада").fill("vaz")
+    press(tab, "Enter")
+    assert market.rows("matches.csv", "found", "match") == [("Лада", "ВАЗ")]
+    tab.goto(f"{apache.https}/words/restore")
+    tab.get_by_label("Text without").fill("Si cand vine")
+    tab.get_by_role("button", name="Restore").click()
+    expect(tab.get_by_label("Restored text")).to_have_text("Și când vine")
 
 
 def test_a_released_file_is_upgraded_with_its_key_and_its_count(configured, panel):

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from market import advert
+from market import FIELDS, advert
 from support import Reply
 from visitor import Visitor, click, enter, press
 
@@ -61,6 +61,34 @@ def test_children_come_and_go_with_their_parents_decision(market, panel, tab):
     expect(tab.locator("h2")).to_have_text(["Лада", "Trailer"])
 
 
+def test_a_make_a_model_and_a_trim_are_settled_with_no_run_between(market, panel, tab):
+    rows = ["make,model,trim", "Toyota,Camry,Comfort", "Toyota,Camry,Prestige", "Ford,Focus,Trend"]
+    (market.account.folder / "cars.csv").write_text("\n".join(rows), "utf-8")
+    fields = FIELDS | {"trim": ".trim"}
+    market.offer(advert("Японка", "Седан") + "<i class=trim>Люкс</i>")
+    market.run(panel.settings, fields=fields)
+    enter(tab, panel, "/moderation")
+    for found, typed in (("Японка", "тойота"), ("Седан", "камри"), ("Люкс", "престиж")):
+        expect(tab.get_by_label(f"Search for {found}")).to_be_focused()
+        tab.keyboard.type(typed)
+        press(tab, "Enter")
+    market.run(panel.settings, fields=fields)
+    assert [market.records[1][name] for name in rows[0].split(",")] == rows[2].split(",")
+
+
+def test_enter_accepts_a_strong_suggestion_and_never_a_weak_one(market, panel, tab):
+    (market.account.folder / "cars.csv").write_text("make\nОмск\nFord\n", "utf-8")
+    market.offer(*[advert("Форд")] * 2, advert("Мск")).run(panel.settings)
+    enter(tab, panel, "/moderation")
+    tab.keyboard.press("Tab")
+    tab.keyboard.press("Enter")
+    expect(card(tab, "Мск").get_by_role("alert")).to_contain_text("Choose a value")
+    expect(card(tab, "Мск").locator("option").first).to_have_text("Омск")
+    tab.keyboard.press("Shift+Tab")
+    press(tab, "Enter")
+    assert decided(market) == [("Форд", "Ford")]
+
+
 def test_a_stale_page_does_not_overwrite_a_colleagues_decision(market, panel, tab):
     market.offer(advert("Fort")).run(panel.settings)
     colleague = Visitor(enter(tab, panel, "/moderation")).sign_in()
@@ -111,6 +139,9 @@ def test_a_failed_search_is_an_error_and_saves_nothing(market, panel, tab):
     tab.keyboard.press("Enter")
     expect(card(tab, "Fort").get_by_role("alert")).to_contain_text("cars.csv")
     assert not market.file("matches.csv").exists()
+    market.configure(panel.settings, next_pgae="a")
+    tab.keyboard.type("ф")
+    expect(card(tab, "Fort").get_by_role("alert")).to_contain_text("next_pgae")
 
 
 def test_deciding_the_last_value_of_a_part_leads_to_the_part_before(market, panel, tab):

@@ -57,6 +57,9 @@ def test_a_sites_page_says_what_was_read_and_what_was_left_out(account, diary, p
     assert pasted(tab) == {"url": f"{diary.url}/", "skip_service_pages": False}
     click(tab, "Template")
     expect(tab.locator("#notes")).to_contain_text(MOTTO)
+    click(tab, diary.url, tab.locator("#notes"))
+    expect(tab.locator("#found.dropped")).to_contain_text(MOTTO)
+    tab.go_back()
     click(tab, "Other hosts")
     tab.get_by_text("Read it too").click()
     assert pasted(tab) == {"url": f"{diary.url}/", "hosts": ["other.example.org"]}
@@ -79,6 +82,18 @@ def test_the_text_is_searched_and_leads_to_its_page(account, serve, panel, tab):
     tab.get_by_role("searchbox").fill("пАРом")
     press(tab, "Enter")
     expect(tab.locator("#pages a")).to_have_text([f"{site.url}/Паром"])
+
+
+def test_searches_ignore_case_in_any_alphabet(account, serve, panel):
+    said = ["Ёлка у реки ждёт Якова", "Știrea ȚĂRII", "Ο δρόμος της Αθήνας", "İzmir Straße 5"]
+    site = serve({"/": "".join(f"<p>{line}" for line in said) + "<a href='/Ёж?q=1 2'></a>"})
+    account.configure(site.url, MIN_LINE_LENGTH=0, MAIN_CONTENT_ONLY=False, **panel.settings).run()
+    visitor, name = panel.start(), f"{site.url}/"
+    typed = ["ёЛКА У РЕКИ ЖДЁТ я", "șTIREA țării", "ΔΡΌΜΟΣ ΤΗΣ", "İZMIR straße"]
+    for text, line in zip(typed, said, strict=True):
+        assert visitor.find("//div/p/a", "/site/text", name=name, filter=text) == [line]
+    for text in ("ёЖ?Q=1 2", "%d1%91%d0%b6?q=1%202"):
+        assert len(visitor.find("//table//a", "/page", url=text)) == 1
 
 
 @pytest.mark.parametrize("dropped", [ASIDE, MOTTO])
