@@ -22,6 +22,9 @@ PANEL_PAGES = ["/", "/page?url=999", "/page?url={site}/page/7", "/source?url={si
 PANEL_PAGES += ["/failures", "/log?filter=99", "/moderation", "/moderation/decided", "/reports"]
 PANEL_PAGES += ["/moderation/choices?loader=cars&field=make&parent=", "/reports/daily.csv"]
 PANEL_PAGES += ["/words?word={word}", "/words/unknown", "/words/restore"]
+PANEL_PAGES += ["/site?name={site}/page/0", "/site/text?name={site}/page/0&filter=nowhere"]
+PANEL_PAGES += [f"/site/{tab}?name={{site}}/page/0" for tab in ("text", "pages", "changes", "host")]
+PANEL_PAGES += ["/page?url=nowhere", "/words/unknown?filter=zz"]
 
 
 @cache
@@ -115,10 +118,8 @@ def time_pages(address: str, site: str) -> None:
     def post(path: str, **form: str) -> requests.Response:
         return session.post(address + path, form | {"token": token})
 
-    token = re.findall(r'name="token" value="(.*?)"', session.get(address).text)[0]
-    token = re.findall(r'name="token" value="(.*?)"', post("/sign-in", password="benchmark").text)[
-        0
-    ]
+    home = session.post(f"{address}/sign-in", {"password": "benchmark"})
+    token = re.findall(r'name="token" value="(.*?)"', home.text)[0]
     for path in PANEL_PAGES:
         url = address + path.format(site=site, word=vocabulary()[0][0])
         time_page(path, partial(session.get, url))

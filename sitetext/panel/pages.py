@@ -54,7 +54,7 @@ def look_up() -> str:
     body, outcome, site = page.body(), page.outcome, page.site
     written = queries.written(store(), site.name, page.url) if site else []
     is_outdated = site is not None and has_new_settings(site)
-    blocks = _blocks(page, body, set() if is_outdated else set(written))
+    blocks = _blocks(page, body, [] if is_outdated else written)
     by_fate = {
         "all": blocks,
         "kept": [block for block in blocks if not block.dropped_by],
@@ -144,7 +144,7 @@ def _stored(url: str, hops: int = 0) -> KnownPage | None:
     return KnownPage(url, response) if response and not response.location else None
 
 
-def _blocks(page: KnownPage, body: bytes | None, written: set[str]) -> list[BlockDecision]:
+def _blocks(page: KnownPage, body: bytes | None, written: list[str]) -> list[BlockDecision]:
     if not page.response or body is None:
         return []
     cleaner, rules = sources().load_cleaner(), page.cleaning

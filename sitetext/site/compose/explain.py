@@ -1,6 +1,7 @@
 """Adds what the last run decided, with the whole site in view, to the cleaner's decisions."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
@@ -30,7 +31,7 @@ def as_composed(
     outcome: PageOutcome,
     decisions: Iterable[BlockDecision],
     polish: Callable[[list[str]], Iterable[str]],
-    written: Collection[str],
+    written: Sequence[str],
 ) -> Iterator[BlockDecision]:
     """A paragraph that today's settings have changed since that run is left as the cleaner says.
 
@@ -42,29 +43,31 @@ def as_composed(
         for candidate, fate in zip(text.candidates, outcome.fates, strict=True):
             if candidate.kept:
                 fates.setdefault("".join(polish([candidate.text])), []).append(fate)
-    the_rest = _reason_for_all(outcome)
+    the_rest, to_come = _reason_for_all(outcome), deque(written)
     for decision in decisions:
         if decision.dropped_by:
             yield decision
             continue
         fate = own.pop(0) if (own := fates.get(decision.text)) else ""
         pieces = [(decision.text, False)]
-        if not the_rest and fate in (Fate.WRITTEN, Fate.CUT_OFF):
-            is_cut = text_key(decision.text) == outcome.cut_at
-            the_rest = REASONS[Fate.NO_ROOM] if is_cut else None
-            pieces = _pieces(decision.text, written, is_cut or fate == Fate.CUT_OFF)
+        if not the_rest and fate in (Fate.WRITTEN, Fate.CUT_OFF, ""):
+            pieces = _pieces(decision.text, to_come, fate == Fate.CUT_OFF)
+            has_ended = outcome.cut_at is not None and written and not to_come
+            if has_ended or text_key(decision.text) == outcome.cut_at:
+                the_rest = REASONS[Fate.NO_ROOM]
         reason = REASONS.get(fate) or the_rest or (_OTHERS_LINES if len(pieces) > 1 else ("", ""))
         for piece, is_written in pieces:
             why, setting = ("", "") if is_written else reason
             yield replace(decision, text=piece, dropped_by=why, setting=setting)
 
 
-def _pieces(text: str, written: Collection[str], may_be_cut: bool) -> list[tuple[str, bool]]:
-    """The stretches of a paragraph, and whether each is written."""
+def _pieces(text: str, to_come: deque[str], is_teaser: bool) -> list[tuple[str, bool]]:
+    """The stretches of a paragraph, and whether each is written. Takes those from `to_come`."""
     lines: list[tuple[str, bool]] = []
     for line in text.split("\n"):
-        beginnings = filter(line.startswith, written) if may_be_cut else ()
-        head = line if line in written else max(beginnings, key=len, default="")
+        may_be_cut = is_teaser or len(to_come) == 1
+        is_next = to_come and (line.startswith(to_come[0]) if may_be_cut else line == to_come[0])
+        head = to_come.popleft() if is_next else ""
         rest = line.removeprefix(head).lstrip() if head else line
         lines += filter(itemgetter(0), [(head, True), (rest, False)])
     runs = groupby(lines, key=itemgetter(1))
