@@ -33,9 +33,8 @@ def taught_spellings(db: WordsDatabase, plain: str) -> dict[str, int]:
     return dict(db.all("SELECT word, taught FROM words WHERE plain = ? AND taught", plain))
 
 
-def top_lexeme_count(db: WordsDatabase, lexemes: list[str]) -> int:
-    counts = db.among("SELECT count FROM model_lexemes WHERE lexeme IN", lexemes)
-    return max((int(count) for (count,) in counts), default=0)
+def lexeme_counts(db: WordsDatabase, lexemes: list[str]) -> dict[str, int]:
+    return dict(db.among("SELECT lexeme, count FROM model_lexemes WHERE lexeme IN", lexemes))
 
 
 def save_weights(db: WordsDatabase, blocks: Iterable[tuple[int, bytes]]) -> None:

@@ -31,7 +31,7 @@ class Lemmatiser:
     def __init__(self, dictionary: Dictionary, language: Language) -> None:
         self._dictionary, self._language = dictionary, language
         self.stems = lru_cache(CACHED)(dictionary.stems)
-        self._lemma = lru_cache(CACHED)(self._find_lemma)
+        self.lemma = lru_cache(CACHED)(self._find_lemma)
 
     def lexemes(self, word: str) -> Shares:
         """Empty for a word that is in no dictionary, the user's or the lemmatiser's."""
@@ -56,10 +56,10 @@ class Lemmatiser:
         return {}
 
     def _look_up(self, word: str) -> Shares:
-        stems, rules, usual = self.stems(word), self._language, self._lemma(word)
-        found = {usual, self._lemma(word.capitalize())} if rules.capital_nouns else {usual}
+        stems, rules, usual = self.stems(word), self._language, self.lemma(word)
+        found = {usual, self.lemma(word.capitalize())} if rules.capital_nouns else {usual}
         # simplemma has one lemma for a form. The definite form may show another: copii, copiii.
-        found |= set(map(self._lemma, rewritten(word, rules.definite_plurals))) - {word}
+        found |= set(map(self.lemma, rewritten(word, rules.definite_plurals))) - {word}
         for stem in stems:
             prefix = self._lost_prefix(word, stem)
             if not (prefix and usual):
@@ -74,20 +74,20 @@ class Lemmatiser:
 
     def _headwords(self, word: str, stem: str) -> set[str]:
         """Hunspell's stem may be any form: joc is a headword too, but lucrez is only a form."""
-        rules, lemma = self._language, self._lemma(stem)
+        rules, lemma = self._language, self.lemma(stem)
         is_nominal = re.search(rules.noun_endings, word)
-        if stem == self._lemma(word):  # a participle, say, belongs to its verb too
+        if stem == self.lemma(word):  # a participle, say, belongs to its verb too
             return {stem} if is_nominal else {stem, lemma or stem}
         definites = list(rewritten(stem, rules.definites))
         # Hunspell lists many an adjective's feminine as a word of its own.
         for masculine in set(rewritten(stem, rules.feminines)).intersection(self.stems(word)):
-            is_noun = stem in map(self._lemma, definites)
+            is_noun = stem in map(self.lemma, definites)
             return {stem} if is_noun else self._headwords(word, masculine)
         definite = any(self._is_form(form, stem) for form in definites)
         if definite and is_nominal:
             return {stem}
         if not definite:
-            is_trusted = lemma and lemma != stem and self._lemma(lemma) == lemma
+            is_trusted = lemma and lemma != stem and self.lemma(lemma) == lemma
             return {lemma} if is_trusted else self._infinitives(stem) or {lemma or stem}
         if len(word) > len(stem) + 1 and re.search(rules.verb_endings, word):
             return self._infinitives(stem) or {lemma or stem}
@@ -97,14 +97,14 @@ class Lemmatiser:
         """simplemma has many a plural as its own lemma, beside the singular."""
         stems = self.stems(name)
         is_of_another = name not in stems and not others.isdisjoint(stems)
-        return is_of_another and name not in map(self._lemma, stems)
+        return is_of_another and name not in map(self.lemma, stems)
 
     def _infinitives(self, stem: str) -> set[str]:
         forms = rewritten(stem, self._language.infinitives)
         return set([form for form in forms if self._is_form(form, stem)][:1])
 
     def _is_form(self, form: str, stem: str) -> bool:
-        return self._lemma(form) == stem or stem in self.stems(form)
+        return self.lemma(form) == stem or stem in self.stems(form)
 
     def _find_lemma(self, word: str) -> str:
         return word_of(_simplemma(self._language.code)(word) or "", self._language)

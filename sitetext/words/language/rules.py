@@ -15,7 +15,7 @@ _ACCENTED = re.compile("[\xc0-\u03ff\u1e00-\u1fff]")
 Rewrites = tuple[tuple[str, str], ...]  # endings, each with what replaces it
 
 
-def _rewrites(table: str) -> Rewrites:
+def rewrites(table: str) -> Rewrites:
     return tuple((old, new) for old, new in (pair.split(">") for pair in table.split()))
 
 
@@ -108,18 +108,18 @@ ROMANIAN = Language(
     endings=words("ul ului uri urile urilor lui lor ii ilor"),
     linking=r"(?<=[aâîi]nd)u$",
     old_spellings=((r"^s[îâ]nt(?=(em|eți)?$)", "sunt"), (r"\Bî\B", "â")),
-    inflections=_rewrites(
+    inflections=rewrites(
         "ului> ul> urilor> urile> uri> ilor> ii> i> elor> ele> e> ă> lui> l> lor> le> ri> rile>"
         " rilor> a>ă ii>ă ei>ă e>ă ele>ă elor>ă ia>ie iei>ie ii>ie iile>ie iilor>ie ea>e ii>e i>e"
         " ile>e ilor>e ăți>ate ății>ate ățile>ate ăților>ate ări>are ării>are ările>are ărilor>are"
         " ți>t ții>t ților>t ști>st știi>st știlor>st oare>or oasă>os oase>os oși>os ească>esc"
         " ești>esc ează>a ez>a ezi>a eze>a ăm>a at>a ată>a ate>a ând>a ește>i esc>i ești>i it>i"
     ),
-    definites=_rewrites("ă>a ă>ei ă>ii ie>ia ie>iei e>ea e>ele ea>eaua u>ul >ul"),
-    definite_plurals=_rewrites("ii>iii"),
-    feminines=_rewrites("ă> oasă>os oare>or ească>esc ie>iu"),
-    infinitives=_rewrites("ez>a chez>ca ghez>ga esc>i iesc>i ăsc>î"),
-    rare_tenses=_rewrites("ă>ez ă>hez"),
+    definites=rewrites("ă>a ă>ei ă>ii ie>ia ie>iei e>ea e>ele ea>eaua u>ul >ul"),
+    definite_plurals=rewrites("ii>iii"),
+    feminines=rewrites("ă> oasă>os oare>or ească>esc ie>iu"),
+    infinitives=rewrites("ez>a chez>ca ghez>ga esc>i iesc>i ăsc>î"),
+    rare_tenses=rewrites("ă>ez ă>hez"),
     noun_endings="(ul|ului|uri|urile|ele|lor|ei)$",
     verb_endings="([âi]nd|[aiu]t[ăe]?|[aeiu]ți|[ai]se|[ăaei]m|au|[ai]ră)$",
     pointers=(

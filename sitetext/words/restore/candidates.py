@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sitetext.words.db import model
 from sitetext.words.db.schema import WordsDatabase
 from sitetext.words.index.unknown import roots
+from sitetext.words.language.classes import Classifier
 from sitetext.words.language.dictionary import Dictionary
 from sitetext.words.language.lemmas import lemmatiser_for
 from sitetext.words.language.rules import Language
@@ -21,6 +22,12 @@ class Candidate(NamedTuple):
     seen: int  # in text that teaches
     grammar: str = ""  # empty when the dictionary lacks the word
     relatives: int = 0  # how often its most frequent lexeme was seen, in any form
+    classes: tuple[str, ...] = ()  # its word classes, the likeliest first
+    is_common: bool = False  # the lemmatiser has it too; a spelling dictionary has many rarities
+
+    @property
+    def label(self) -> str:
+        return f"{self.grammar}/{self.form[-1]}"
 
 
 class Candidates:
@@ -29,17 +36,13 @@ class Candidates:
     def __init__(self, db: WordsDatabase, dictionary: Dictionary, language: Language) -> None:
         self._db, self._dictionary, self._language = db, dictionary, language
         self._lemmatiser = lemmatiser_for(dictionary, language)
+        self._classifier = Classifier(self._lemmatiser)
         self.of = lru_cache(CACHED_WORDS)(self._find)
 
     def _find(self, plain: str) -> tuple[Candidate, ...]:
         """From the index and the dictionary, the most frequent first."""
         seen = model.form_counts(self._db, plain)
-        found = [
-            Candidate(
-                form, seen.pop(form, 0), self._dictionary.grammar(root), self._relatives(root)
-            )
-            for form, root in self._known(plain)
-        ]
+        found = [self._describe(form, root, seen.pop(form, 0)) for form, root in self._known(plain)]
         found += [Candidate(form, count) for form, count in seen.items()]
         return tuple(sorted(found, key=lambda candidate: (-candidate.seen, candidate.form)))
 
@@ -49,10 +52,25 @@ class Candidates:
             for prefix, root in roots(body, self._language):
                 if forms := self._dictionary.spellings(root):
                     return [(prefix + form + plain[len(body) :], form) for form in forms]
-        return []
+        return self._old_spellings(plain)
 
-    def _relatives(self, form: str) -> int:
-        return model.top_lexeme_count(self._db, list(self._lemmatiser.lexemes(form)))
+    def _old_spellings(self, plain: str) -> list[tuple[str, str]]:
+        """Some still write î for â."""
+        places = [found.start() for found in re.finditer(r"\Bi\B", plain)]
+        return [
+            (f"{form[:at]}î{form[at + 1 :]}", form)
+            for at in places
+            for form in self._dictionary.spellings(f"{plain[:at]}â{plain[at + 1 :]}")
+        ]
+
+    def _describe(self, form: str, root: str, seen: int) -> Candidate:
+        shares = self._lemmatiser.lexemes(root)
+        counts = model.lexeme_counts(self._db, list(shares))
+        likeliest = sorted(shares, key=lambda name: -shares[name] * (counts.get(name, 0) + 1))
+        classes = dict.fromkeys(self._classifier.class_of(root, name) for name in likeliest)
+        relatives = max(counts.values(), default=0)
+        grammar, is_common = self._dictionary.grammar(root), bool(self._lemmatiser.lemma(root))
+        return Candidate(form, seen, grammar, relatives, tuple(classes), is_common)
 
 
 def with_other_endings(form: str, language: Language) -> list[str]:

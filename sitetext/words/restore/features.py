@@ -1,41 +1,15 @@
-"""What the model looks at when it chooses a spelling: the word itself, and its neighbours."""
+"""Describes each spelling of a word to the model: by itself, and paired with its context."""
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from sitetext.words.language.rules import Language
 from sitetext.words.restore.candidates import Candidate
-from sitetext.words.restore.tokens import EDGE, Token
+from sitetext.words.restore.context import NEAR, Neighbour, ahead, class_features, word_features
+from sitetext.words.restore.tokens import Token
 from sitetext.words.restore.weights import Option, hashed, paired
 
-REACH = 3  # tokens to each side
 NOT_IN_DICTIONARY = -1.5
-
-
-class Neighbour(NamedTuple):
-    """A token beside the word that is being restored."""
-
-    word: str  # to the left, as it was restored; to the right, plain
-    grammar: str
-    shape: str = ""
-
-
-NOTHING = Neighbour(EDGE, EDGE)
-
-
-def behind(token: Token, chosen: Candidate | None) -> Neighbour:
-    if not chosen:
-        return Neighbour(token.plain, token.plain if not token.typed else "?", token.shape)
-    return Neighbour(chosen.form, _label(chosen), token.shape)
-
-
-def ahead(token: Token, candidates: Sequence[Candidate]) -> Neighbour:
-    """A word that is not yet restored is known by all that it may be."""
-    if not token.typed:
-        return Neighbour(token.plain, token.plain)
-    labels = sorted({_label(candidate) for candidate in candidates if candidate.grammar})
-    return Neighbour(token.plain, "|".join(labels) or f"?{token.plain[-1]}", token.shape)
 
 
 def options_for(
@@ -46,7 +20,8 @@ def options_for(
     language: Language,
 ) -> list[Option]:
     """`left` and `right` hold REACH neighbours each, in the order of the text."""
-    context = hashed(_context(token, left, right))
+    syntax = hashed(class_features(token, left, right))
+    context = hashed(word_features(token, left, right)) + syntax
     near = context[:NEAR]
     total = sum(candidate.seen for candidate in candidates)
     most_relatives = max(candidate.relatives for candidate in candidates)
@@ -56,15 +31,13 @@ def options_for(
     for candidate in candidates:
         form = candidate.form
         own = hashed(_own(token, candidate, total, most_relatives, rivals, language))
-        features = own + paired(near, f"word {form}") + paired(near, f"kind {_label(candidate)}")
+        features = own + paired(near, f"word {form}") + paired(near, f"kind {candidate.label}")
         if endings_differ and form[-1] != token.plain[-1]:
             features += paired(context, f"ending {form[-1]}")
+        if candidate.classes:
+            features += paired(syntax, f"class {candidate.classes[0]}")
         options.append(Option(_prior(token, candidate), features))
     return options
-
-
-def _label(candidate: Candidate) -> str:
-    return f"{candidate.grammar}/{candidate.form[-1]}"
 
 
 def _prior(token: Token, candidate: Candidate) -> float:
@@ -86,7 +59,7 @@ def _own(
     rivals: str,
     language: Language,
 ) -> list[str]:
-    form, label = candidate.form, _label(candidate)
+    form, label = candidate.form, candidate.label
     source = candidate.grammar if candidate.grammar in ("", "name") else "known"
     is_plain, seen = form == token.plain, _scale(candidate.seen)
     names = [
@@ -97,6 +70,8 @@ def _own(
         f"plain {is_plain} {source} {total > 0}",
         f"relatives {_scale(candidate.relatives)} {_scale(most_relatives)} {total > 0}",
         f"label {label}",
+        f"classes {' '.join(candidate.classes)}",
+        f"common {candidate.is_common} {min(seen, 2)} {source}",
         f"rivals {label} {rivals}",
         f"case {form[-1]} {token.shape}",
         *(f"ends {form[-length:]}" for length in (2, 3, 4, 5)),
@@ -106,46 +81,3 @@ def _own(
         if letter in language.marks:
             names += (f"in {padded[at + 1 : at + 4]}", f"in {padded[at : at + 5]}")
     return names
-
-
-NEAR = 10
-
-
-def _context(token: Token, left: Sequence[Neighbour], right: Sequence[Neighbour]) -> list[str]:
-    """The first NEAR are paired with the word too; the rest only with its ending."""
-    (l3, l2, l1), (r1, r2, r3) = left, right
-    end = token.plain[-3:]
-    return [
-        f"l1 {l1.word}",
-        f"r1 {r1.word}",
-        f"l1 kind {l1.grammar}",
-        f"r1 kind {r1.grammar}",
-        f"l1 end {l1.word[-2:]}",
-        f"r1 end {r1.word[-2:]}",
-        f"r1 shape {r1.shape}",
-        f"l2 {l2.word}",
-        f"r2 {r2.word}",
-        f"r1 r2 {r1.word} {r2.word}",
-        f"l2 l1 {l2.word} {l1.word}",
-        f"l1 r1 {l1.word} {r1.word}",
-        f"l1 r1 kind {l1.word} {r1.grammar}",
-        f"l1 kind r1 {l1.grammar} {r1.word}",
-        f"l1 kind r1 kind {l1.grammar} {r1.grammar}",
-        f"l1 r1 end {l1.word} {r1.word[-2:]}",
-        f"l2 kind l1 {l2.grammar} {l1.word}",
-        f"l2 l1 kind {l2.word} {l1.grammar}",
-        f"r1 r2 kind {r1.word} {r2.grammar}",
-        f"r1 kind r2 {r1.grammar} {r2.word}",
-        f"l2 kind {l2.grammar}",
-        f"r2 kind {r2.grammar}",
-        f"r2 end {r2.word[-3:]}",
-        f"l3 {l3.word}",
-        f"r3 {r3.word}",
-        f"l1 tail {l1.word[-1:]}",
-        f"l1 tail {l1.word[-3:]}",
-        f"r1 tail {r1.word[-3:]}",
-        f"r1 tail {r1.word[-1:]}",
-        f"shapes {l1.shape} {token.shape} {r1.shape}",
-        f"end l1 {end} {l1.word}",
-        f"end r1 {end} {r1.word}",
-    ]

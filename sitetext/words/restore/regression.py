@@ -8,7 +8,8 @@ from sitetext.words.language.dictionary import adds_marks
 from sitetext.words.language.rules import Language
 from sitetext.words.restore import letters
 from sitetext.words.restore.candidates import Candidate, Candidates, with_other_endings
-from sitetext.words.restore.features import NOTHING, REACH, Neighbour, ahead, behind, options_for
+from sitetext.words.restore.context import NOTHING, REACH, Neighbour, ahead, behind
+from sitetext.words.restore.features import options_for
 from sitetext.words.restore.tokens import EDGE, Ranked, Token
 from sitetext.words.restore.weights import Weights
 

@@ -15,7 +15,7 @@ from sitetext.words.restore.weights import StoredWeights
 from sitetext.words.restore.yo import YoRanker
 from sitetext.words.settings import WordSettings
 
-MODEL_FORMAT = 2  # raise it when the features change
+MODEL_FORMAT = 3  # raise it when the features change
 DOUBT = 0.02  # a word is doubtful when a second spelling is this likely
 
 

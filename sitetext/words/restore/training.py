@@ -14,7 +14,8 @@ from sitetext.words.language.rules import Language
 from sitetext.words.language.segment import parts_of
 from sitetext.words.restore import letters
 from sitetext.words.restore.candidates import Candidate, Candidates
-from sitetext.words.restore.features import NOTHING, REACH, behind, options_for
+from sitetext.words.restore.context import NOTHING, REACH, behind
+from sitetext.words.restore.features import options_for
 from sitetext.words.restore.regression import completed, with_right_context
 from sitetext.words.restore.restorer import model_kind
 from sitetext.words.restore.tokens import Token, scan
@@ -126,7 +127,8 @@ def _as_if_new(
 ) -> list[Candidate]:
     """Without the page's own counts, or the model would trust counts more than it can later."""
     fresh = [
-        Candidate(form, max(seen - nearby[form], 0), grammar, max(relatives - nearby[form], 0))
-        for form, seen, grammar, relatives in found
+        each._replace(seen=max(each.seen - own, 0), relatives=max(each.relatives - own, 0))
+        for each in found
+        for own in [nearby[each.form]]
     ]
     return [each for each in fresh if each.seen or each.grammar or each.form == written.form]

@@ -15,7 +15,7 @@ from sitetext.words.db.schema import WordsDatabase
 BLOCK_BITS, BITS = 8, 21
 BLOCK, SIZE = 1 << BLOCK_BITS, 1 << BITS
 MASK = SIZE - 1
-RATE = 0.1
+RATE = 0.06
 DAMPING = 0.05  # keeps the first steps of a rare feature short
 NEGLIGIBLE = 0.005
 
