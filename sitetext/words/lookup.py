@@ -74,15 +74,20 @@ def look_up(settings: Settings, word: str) -> Entry:
 
 
 def unknown_words(
-    settings: Settings, offset: int, limit: int, containing: str = ""
+    settings: Settings, offset: int, limit: int, containing: str = "", since: str = ""
 ) -> tuple[int, list[UnknownWord]]:
-    """How many rows of unknown.csv match, and some of them. Case and diacritics are ignored."""
+    """How many rows of unknown.csv match, and some of them. Case and diacritics are ignored.
+
+    `since` is an ISO date: a word that was first seen before it is left out.
+    """
     options = _options(settings)
     part = options.language.plain(_typed(containing, options))
     with _reading(settings) as db:
         if not db:
             return 0, []
-        return unknown.count_rows(db, part), list(unknown_rows(db, part, offset, limit))
+        return unknown.count_rows(db, part, since), list(
+            unknown_rows(db, part, since, offset, limit)
+        )
 
 
 def can_restore(settings: Settings) -> bool:

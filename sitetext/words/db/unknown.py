@@ -39,6 +39,7 @@ SELECT count(DISTINCT page), count(DISTINCT site), headword
 FROM counts CROSS JOIN unknown_forms USING (word) CROSS JOIN pages ON pages.id = page
 GROUP BY headword
 """
+_MATCHING = "FROM unknown WHERE instr(plain, ?) AND first_seen >= ?"
 
 
 def group_forms(db: WordsDatabase) -> None:
@@ -50,16 +51,16 @@ def group_forms(db: WordsDatabase) -> None:
     db.run_many("UPDATE unknown SET pages = ?, sites = ? WHERE word = ?", db.rows(_SPREAD))
 
 
-def count_rows(db: WordsDatabase, containing: str = "") -> int:
-    return int(db.value("SELECT count(*) FROM unknown WHERE instr(plain, ?)", containing))
+def count_rows(db: WordsDatabase, containing: str = "", since: str = "") -> int:
+    return int(db.value(f"SELECT count(*) {_MATCHING}", containing, since))
 
 
-def rows(db: WordsDatabase, containing: str, offset: int, limit: int) -> Iterator[Row]:
+def rows(db: WordsDatabase, containing: str, since: str, offset: int, limit: int) -> Iterator[Row]:
     """The most frequent first."""
     return db.rows(
-        "SELECT word, count, pages, sites, first_seen FROM unknown WHERE instr(plain, ?)"
+        f"SELECT word, count, pages, sites, first_seen {_MATCHING}"
         " ORDER BY count DESC, word LIMIT ? OFFSET ?",
-        *(containing, limit, offset),
+        *(containing, since, limit, offset),
     )
 
 

@@ -170,10 +170,10 @@ def printable_examples(db: WordsDatabase) -> Iterator[tuple[str, Example]]:
 
 
 def unknown_words(
-    db: WordsDatabase, containing: str = "", offset: int = 0, limit: int = -1
+    db: WordsDatabase, containing: str = "", since: str = "", offset: int = 0, limit: int = -1
 ) -> Iterator[UnknownWord]:
     """The most frequent first."""
-    for word, count, *spread in unknown.rows(db, containing, offset, limit):
+    for word, count, *spread in unknown.rows(db, containing, since, offset, limit):
         forms = sorted(lexicon.forms_of(db, word), key=lambda form: (-form.count, form.word))
         spellings = {form.id: form.word for form in forms}
         found = examples.of_words(db, list(spellings))
