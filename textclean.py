@@ -12,15 +12,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache
 from typing import TYPE_CHECKING
 
 from sitetext.base.budget import PageRefused, cpu_limit
 from sitetext.base.digest import digest
 from sitetext.settings.declared import Cleaning
-from sitetext.text.html.blocks import KEPT, without_code_edges
+from sitetext.text.html.blocks import CODE_EDGE, without_code_edges
 from sitetext.text.page import BlockDecision, Candidate, ParsedPage
-from sitetext.text.scrub.characters import ascii_punctuation, visible
+from sitetext.text.scrub.characters import all_visible, ascii_punctuation
 from sitetext.text.scrub.leaks import without_leaks
 
 if TYPE_CHECKING:
@@ -42,8 +41,8 @@ def parse(body: bytes, content_type: str, url: str, rules: Cleaning) -> ParsedPa
             links, relations = resolve_links(page.links, page.resolve)
             text = page.visible_text
             return ParsedPage(
-                title=_scrubbed(page.layout.headline, None),
-                candidates=list(_candidates(page, rules, _site_names(url, links, rules))),
+                title=_scrubbed([page.layout.headline], None)[0],
+                candidates=_candidates(page, rules, _site_names(url, links, rules)),
                 links=links,
                 visible_digest=digest(text.encode("utf-8", "replace"))[:16] if text else "",
                 problem=page.problem,
@@ -85,7 +84,7 @@ def explain(body: bytes, content_type: str, url: str, rules: Cleaning) -> list[B
         return [BlockDecision("The whole page", "", str(refusal))]
 
 
-def _paragraphs(page: ReadPage, rules: Cleaning) -> Iterator[Paragraph]:
+def _paragraphs(page: ReadPage, rules: Cleaning) -> list[Paragraph]:
     from sitetext.text.candidates import paragraphs
     from sitetext.text.content.reasons import judge
     from sitetext.text.html.preformatted import is_code
@@ -99,29 +98,13 @@ def _paragraphs(page: ReadPage, rules: Cleaning) -> Iterator[Paragraph]:
     return paragraphs(judged, boxes)
 
 
-def _candidates(page: ReadPage, rules: Cleaning, names: SiteNames | None) -> Iterator[Candidate]:
-    """The content, and the prose that the model dropped, which other pages may speak for."""
-    from sitetext.text.candidates import Places
+def _candidates(page: ReadPage, rules: Cleaning, names: SiteNames | None) -> list[Candidate]:
+    from sitetext.text.candidates import candidates, worth_keeping
     from sitetext.text.content.reasons import NOT_MAIN_CONTENT
 
-    boxes, place_of, resolve = page.layout.boxes, Places(page.layout.boxes).of, cache(page.resolve)
-    for paragraph in _paragraphs(page, rules):
-        raw, block, dropped_by, chance, linked, source, label = paragraph
-        if dropped_by and not (dropped_by == NOT_MAIN_CONTENT and paragraph.is_prose):
-            continue
-        if text := _scrubbed(raw, names):
-            box = boxes[block.box]
-            yield Candidate(
-                text,
-                not dropped_by,
-                int(chance * 1000 + 0.5) / 1000,
-                place_of(block.box),
-                box.tag,
-                linked and 100 * linked // len(raw) / 100,
-                (source and resolve(source)) or "",
-                label,
-                bool(box.state & KEPT and rules.keep),
-            )
+    found = worth_keeping(_paragraphs(page, rules), NOT_MAIN_CONTENT)
+    texts = _scrubbed([each.text for each in found], names)
+    return list(candidates(found, texts, page.layout.boxes, page.resolve, bool(rules.keep)))
 
 
 def _site_names(url: str, links: list[str], rules: Cleaning) -> SiteNames | None:
@@ -132,9 +115,11 @@ def _site_names(url: str, links: list[str], rules: Cleaning) -> SiteNames | None
     return SiteNames(url, links, whole_sentences=rules.remove_site_names == "sentence")
 
 
-def _scrubbed(text: str, names: SiteNames | None) -> str:
-    text = visible(without_leaks(text))
-    return without_code_edges(names.remove(text) if names else text)
+def _scrubbed(texts: list[str], names: SiteNames | None) -> list[str]:
+    texts = all_visible(list(map(without_leaks, texts)))
+    if names:
+        texts = names.remove(texts)
+    return [without_code_edges(text) if CODE_EDGE in text else text for text in texts]
 
 
 def _decisions(body: bytes, content_type: str, url: str, rules: Cleaning) -> list[BlockDecision]:
@@ -146,8 +131,8 @@ def _decisions(body: bytes, content_type: str, url: str, rules: Cleaning) -> lis
     page = read_page(body, content_type, url, rules, locate=True)
     names = _site_names(url, resolve_links(page.links, page.resolve)[0], rules)
     settings = {page.problem: page.setting, REMOVED_TEXT: "remove", _CODE: "keep_code"}
-    found = [each for each in _paragraphs(page, rules) if _scrubbed(each.text, None)]
-    texts = ["" if each.dropped_by else _scrubbed(each.text, names) for each in found]
+    found = [each for each in _paragraphs(page, rules) if any(_scrubbed([each.text], None))]
+    texts = _scrubbed(["" if each.dropped_by else each.text for each in found], names)
     foreign = [False] * len(texts)
     if rules.languages:
         from sitetext.text.scrub.language import foreign_paragraphs
@@ -158,7 +143,7 @@ def _decisions(body: bytes, content_type: str, url: str, rules: Cleaning) -> lis
     selectors = selectors_of(places, page.layout, page.source)
     decisions = []
     for paragraph, text, is_foreign, where in zip(found, texts, foreign, selectors, strict=True):
-        raw, why = _scrubbed(paragraph.text, None), paragraph.dropped_by
+        raw, why = _scrubbed([paragraph.text], None)[0], paragraph.dropped_by
         if why:
             decisions.append(BlockDecision(raw, where, why, settings.get(why, "keep")))
         elif is_foreign and text:

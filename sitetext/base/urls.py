@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from tldextract import TLDExtract
 
 LONGEST_URL = 2000
+_LONGEST_KEPT = 300  # characters of an href in the cache
 
 _TRACKING = re.compile(
     r"(utm_\w+|[fgyd]b?clid|ysclid|msclkid|[gw]braid|igshid|mc_[ce]id|_openstat|_ga|_gl"
@@ -22,7 +23,7 @@ _TRACKING = re.compile(
     re.IGNORECASE,
 )
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*", re.IGNORECASE)
-_PATH = re.compile(r"(?:https?://|[\w./%-]{1,200}(?![^?]))[^#]{0,200}")
+_PATH = re.compile(r"https?://|[\w./%-]+(?![^?])")
 _LOGIN = re.compile(r"^(https?://)[^/]*@")
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
@@ -43,8 +44,8 @@ class LinkResolver:
         href = href.partition("#")[0]
         if not href or len(href) > 3 * LONGEST_URL:
             return None
-        if _PATH.fullmatch(href):
-            return _cached_link(href, self._folder, self._encoding)
+        if len(href) <= _LONGEST_KEPT and (url := _from_folder(href, self._folder, self._encoding)):
+            return url
         return _link(href, self._start, self._encoding)
 
 
@@ -53,8 +54,10 @@ def _link(href: str, base: str, encoding: str) -> str | None:
     return url and canonical(url)
 
 
-# Menus repeat on every page, and a link with a path leads to one place from all of a folder.
-_cached_link = lru_cache(maxsize=4096)(_link)
+@lru_cache(maxsize=4096)
+def _from_folder(href: str, folder: str, encoding: str) -> str | None:
+    """Menus repeat on every page, and a path leads to one place from all pages of a folder."""
+    return _link(href, folder, encoding) if _PATH.match(href) else None
 
 
 def absolute(href: str, base: str, encoding: str = "utf-8") -> str | None:

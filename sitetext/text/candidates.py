@@ -2,12 +2,13 @@
 
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from sitetext.text.html.blocks import CODE_EDGE, Block, Box
+from sitetext.text.html.blocks import CODE_EDGE, KEPT, Block, Box
 from sitetext.text.html.elements import HEADINGS
+from sitetext.text.page import Candidate
 
 _LEAST_PROSE = 30  # unlinked characters
 _BLOCKS_FROM_HEADLINE = 4  # a teaser's date, author and picture may stand between
@@ -23,39 +24,89 @@ class Paragraph(NamedTuple):
 
     text: str
     first_block: Block
+    last_block: Block
     dropped_by: str
     chance: float
     linked: int
-    source: str  # an href; see Candidate
-    last_label: str
-
-    @property
-    def is_prose(self) -> bool:
-        return len(self.text) - self.linked >= max(_LEAST_PROSE, self.linked)
+    headline: str  # the href of the linked headline that it stands under
 
 
-def paragraphs(judged: Iterable[tuple[Block, str, float]], boxes: list[Box]) -> Iterator[Paragraph]:
+def paragraphs(judged: Iterable[tuple[Block, str, float]], boxes: list[Box]) -> list[Paragraph]:
     """`judged` gives each block with the reason why it goes, and its chance."""
-    last: Paragraph | None = None
-    texts: list[str] = []  # of the blocks that continue the last paragraph
-    length = 0
-    above = _Headline().above
-    for block, reason, chance in judged:
-        source, label = above(block, boxes[block.box].tag), ""
-        if block.linked and (label := _last_label(block)):
-            source = block.last_link[0]
-        if block.continues and last and reason == last.dropped_by and length < _LONGEST_PARAGRAPH:
-            texts.append(block.text)
-            length += len(block.text)
-            last = last._replace(linked=last.linked + block.linked, last_label=label)
+    found: list[Paragraph] = []
+    sequels: dict[int, list[Block]] = {}  # by the number of the paragraph that they continue
+    href = ""
+    weight = headline_at = 0
+    length = (
+        _LONGEST_PARAGRAPH  # of the last paragraph's sequels; at first there is none to continue
+    )
+    for number, (block, reason, chance) in enumerate(judged):
+        text, linked = block.text, block.linked
+        if linked and linked > 0.8 * len(text):
+            # A heading outweighs any other link, and a long label a short one.
+            own = 1000 if boxes[block.box].tag in HEADINGS else min(len(text), 999)
+            if own >= weight or number - headline_at > _BLOCKS_FROM_HEADLINE:
+                href, weight, headline_at = block.last_link[0], own, number
+        elif boxes[block.box].tag == "h1":
+            href, weight, headline_at = "", 1000, number
+        if block.continues and length < _LONGEST_PARAGRAPH and reason == found[-1].dropped_by:
+            sequels.setdefault(len(found) - 1, []).append(block)
+            length += len(text)
+        else:
+            found.append(_new(Paragraph, (text, block, block, reason, chance, linked, href)))
+            length = 0
+    for number, blocks in sequels.items():
+        blocks.insert(0, found[number].first_block)
+        found[number] = found[number]._replace(
+            text="\n".join([block.text for block in blocks]),
+            last_block=blocks[-1],
+            linked=sum(block.linked for block in blocks),
+        )
+    return found
+
+
+def worth_keeping(found: Iterable[Paragraph], by_the_model: str) -> list[Paragraph]:
+    """The content, and the prose that the model dropped, which other pages may speak for."""
+    return [
+        each
+        for each in found
+        if not each.dropped_by
+        or (
+            each.dropped_by == by_the_model
+            and (unlinked := len(each.text) - each.linked) >= _LEAST_PROSE
+            and unlinked >= each.linked
+        )
+    ]
+
+
+def candidates(
+    found: Sequence[Paragraph],
+    texts: Sequence[str],
+    boxes: list[Box],
+    resolve: Callable[[str], str | None],
+    has_keep: bool,
+) -> Iterator[Candidate]:
+    """`texts` are the paragraphs as scrubbed. `has_keep`: the site has `keep` selectors."""
+    places = _places(boxes)
+    href = url = ""
+    for (raw, first, last, dropped_by, chance, linked, source), text in zip(
+        found, texts, strict=True
+    ):
+        if not text:
             continue
-        if last:
-            yield last._replace(text="\n".join([last.text, *texts])) if texts else last
-        last = _new(Paragraph, (block.text, block, reason, chance, block.linked, source, label))
-        if texts:
-            texts, length = [], 0
-    if last:
-        yield last._replace(text="\n".join([last.text, *texts]))
+        label, share, box = "", 0.0, boxes[first.box]
+        if linked:
+            label, share = _last_label(last), 100 * linked // len(raw) / 100
+            if label if first is last else _last_label(first):
+                source = first.last_link[0]
+        if source != href:
+            href, url = source, resolve(source) or ""
+        chance = (chance * 1000.0 + 0.5) // 1.0 / 1000.0
+        is_pinned = has_keep and bool(box.state & KEPT)
+        place = places[first.box]
+        yield _new(
+            Candidate, (text, not dropped_by, chance, place, box.tag, share, url, label, is_pinned)
+        )
 
 
 def _last_label(block: Block) -> str:
@@ -65,38 +116,12 @@ def _last_label(block: Block) -> str:
     return label if is_last and len(label) < _LONGEST_LABEL else ""
 
 
-class _Headline:
-    """Follows a page's blocks, to know which linked headline each of them stands under."""
-
-    def __init__(self) -> None:
-        self._href = ""
-        self._weight = 0  # a heading outweighs any other link, and a long label a short one
-        self._blocks_since = 0
-
-    def above(self, block: Block, tag: str) -> str:
-        self._blocks_since += 1
-        length = len(block.text)
-        if block.linked > 0.8 * length:
-            weight = 1000 if tag in HEADINGS else min(length, 999)
-            if weight >= self._weight or self._blocks_since > _BLOCKS_FROM_HEADLINE:
-                self._href, self._weight, self._blocks_since = block.last_link[0], weight, 0
-        elif tag == "h1":
-            self._href, self._weight, self._blocks_since = "", 1000, 0
-        return self._href
-
-
-class Places:
+def _places(boxes: list[Box]) -> list[int]:
     """A digest for each box of the tags and classes that lead to it, numbers left out."""
-
-    def __init__(self, boxes: list[Box]) -> None:
-        self._boxes = boxes
-        self._known = [0]
-
-    def of(self, index: int) -> int:
-        boxes, known = self._boxes, self._known
-        for box in boxes[len(known) : index + 1]:  # a parent comes before its own
-            known.append(_place(known[box.parent], box.tag, box.classes[:100]))
-        return known[index]
+    places = [0]
+    for box in boxes[1:]:  # a parent comes before its own
+        places.append(_place(places[box.parent], box.tag, box.classes[:100]))
+    return places
 
 
 @lru_cache(maxsize=4096)

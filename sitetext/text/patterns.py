@@ -1,6 +1,8 @@
 """Regular expressions that are compiled on first use. Most runs need few of the cleaner's."""
 
 import re
+from collections.abc import Iterable
+from itertools import groupby
 from typing import AnyStr, cast
 
 
@@ -14,6 +16,12 @@ class _Uncompiled:
         value = getattr(re.compile(self._source, self._flags), name)
         setattr(self, name, value)
         return value
+
+
+def any_of(words: Iterable[str]) -> str:
+    """For the longest of the words that matches. Only those with the right initial are tried."""
+    groups = groupby(sorted(words, reverse=True), key=lambda word: word[0])
+    return "|".join(f"{first}(?:{'|'.join(w[1:] for w in group)})" for first, group in groups)
 
 
 def pattern(source: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:

@@ -72,8 +72,6 @@ def collapse(text: str) -> str:
 
 
 def without_code_edges(text: str) -> str:
-    if CODE_EDGE not in text:
-        return text
     text = text.replace(CODE_EDGE, "").strip()
     if "  " in text or ("\n" in text and (" \n" in text or "\n " in text or "\n\n" in text)):
         text = collapse(text)

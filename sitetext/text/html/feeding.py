@@ -8,6 +8,7 @@ from sitetext.text.html.seams import SOFT_BREAK
 from sitetext.text.patterns import pattern
 
 _SOFT_BREAK = SOFT_BREAK.encode()
+_PARAGRAPH_END = b"</p>" + _SOFT_BREAK
 # libxml2 sends no event for a stray </p> or </br>, and passes over the other end tags here while
 # a div or a cell inside them is open. A browser does neither.
 _STOP = re.compile(
@@ -30,7 +31,7 @@ def feed(markup: bytes, reader: BlockReader, target: object) -> None:
 
     def feed_up_to(end: int) -> None:
         nonlocal done
-        feeder.feed(markup[done:end].replace(b"</p>", b"</p>" + _SOFT_BREAK))
+        feeder.feed(_PARAGRAPH_END.join(markup[done:end].split(b"</p>")))  # faster than replace
         done = end
 
     while found := _STOP.search(markup, position):

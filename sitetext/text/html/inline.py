@@ -99,12 +99,12 @@ class InlineReader(SilentReader):
         if self._in_code:
             return None
         self._in_code = True
-        self.data(CODE_EDGE)
+        self._parts.append(CODE_EDGE)
         return self._close_code
 
     def _close_code(self) -> None:
         self._in_code = False
-        self.data(CODE_EDGE)
+        self._parts.append(CODE_EDGE)
 
     def _open_link(self, tag: str, attributes: Attributes) -> Closer:
         if "href" not in attributes:
@@ -129,7 +129,7 @@ class InlineReader(SilentReader):
             return
         linked, last_link = self._linked, self._last_link
         self._end_link()
-        if "#" in self._href and self._linked - linked < 7 and self._is_note_link(start):
+        if 0 < self._linked - linked < 7 and "#" in self._href and self._is_note_link(start):
             self._parts[start:] = [seams.HOLE]
             self._linked, self._last_link = linked, last_link
         if not self._in_code:

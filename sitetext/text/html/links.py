@@ -8,22 +8,23 @@ from functools import lru_cache
 
 from sitetext.base.urls import LinkResolver
 from sitetext.text.page import Relations
+from sitetext.text.patterns import pattern
 
 MOST_LINKS = 50_000
 MOST_LINK_BYTES = 10_000_000
 SOON_SECONDS = 10  # a later refresh leaves time to read the page, so it is not a redirect
 
-_REFRESH = re.compile(r"\s*(\d{1,9})(?:\.\d*)?[\s;,]+(?:url\s*=\s*)?([^\s;,].*)", re.I | re.S)
-_DIRECTIVE = re.compile(r"[\w-]+(?:\s?:\s?[\w-]+)?")
+_REFRESH = pattern(r"\s*(\d{1,9})(?:\.\d*)?[\s;,]+(?:url\s*=\s*)?([^\s;,].*)", re.I | re.S)
+_DIRECTIVE = pattern(r"[\w-]+(?:\s?:\s?[\w-]+)?")
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml")
 _HEADLINE_LENGTH, _HEADLINE_SPACES = 24, 3
+# These three are for labels in lower case.
 _ACTION_LABEL = re.compile(
     r"\W{0,3}(?:(?:sign|log)[ -]?(?:out|off)|(?:sign|log) (?:in|up)|add to (?:cart|basket|bag)"
     r"|выйти(?: из \w+)?|выход|войти|вийти|увійти|(?:добавить )?в (?:корзину|избранное)"
     r"|deconect(?:are|ează-te)|ie[șşs]ire|autentific[ăa]-te|adaug[ăa] [îi]n co[șşs]"
     r"|abmelden|in den warenkorb|(?:se )?d[ée]connecter|d[ée]connexion|cerrar sesi[óo]n"
     r"|wyloguj(?: się)?)\W{0,3}(?:[\[(].{1,40}[])])?",
-    re.IGNORECASE,
 )
 _VERB_LABEL = re.compile(
     r"\W{0,3}(?:login|register|edit(?: this)?(?: page)?|delete|remove|reply|quote|share|like"
@@ -31,12 +32,10 @@ _VERB_LABEL = re.compile(
     r"|вход|регистрация|править|редактировать|удалить|ответить|цитировать|поделиться|голосовать"
     r"|проголосовать|подписаться|отписаться|пожаловаться|купить|autentificare|[îi]nregistrare"
     r"|editeaz[ăa]|modific[ăa]|[șşs]terge|r[ăa]spunde|distribuie|voteaz[ăa]|cump[ăa]r[ăa])\W{0,3}",
-    re.IGNORECASE,
 )
 _LANGUAGE_LABEL = re.compile(
     r"ru|ro|en|md|ua|uk|de|fr|es|it|pl|rus|rom|eng|ру|рус|укр|english|rom[âa]n[ăa]|русский"
     r"|українська|deutsch|français|español|italiano|polski",
-    re.IGNORECASE,
 )
 
 
@@ -139,7 +138,7 @@ def resolve_links(raw: RawLinks, resolve: LinkResolver) -> tuple[list[str], Rela
     links: dict[str, int] = {}
     size = 0
     for href in dict.fromkeys(raw.hrefs + following):
-        if url := resolve(href):
+        if href[0] != "#" and (url := resolve(href)):
             mark = raw.marks.get(href, 0) | _mark_of_label(raw.labels.get(href, "")[:100])
             if url in links:
                 links[url] |= mark
@@ -165,6 +164,7 @@ def resolve_links(raw: RawLinks, resolve: LinkResolver) -> tuple[list[str], Rela
 
 @lru_cache(maxsize=4096)
 def _mark_of_label(label: str) -> int:
+    label = label.lower()
     if _ACTION_LABEL.fullmatch(label):
         return _ACTION
     if len(label) >= _HEADLINE_LENGTH:

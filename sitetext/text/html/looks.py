@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from sitetext.text.html.elements import words
-from sitetext.text.patterns import pattern
+from sitetext.text.patterns import any_of, pattern
 
 # A look is a sum of these bits. Plain numbers: an enum is too slow for every element.
 HIDES = 1
@@ -25,6 +25,7 @@ POPUP = 1 << 13
 ICON = 1 << 14
 FORMULA = 1 << 15
 FLOATS = 1 << 16
+STYLED = 1 << 17  # a rule of the page's style sheet names the class
 DISPLAYED = BLOCK | INLINE | INLINE_BLOCK
 CHANGES_TEXT = FOLDED - 1
 CHANGES_BOX = HIDES | OFF_PAGE | INLINE | INLINE_BLOCK | LINES
@@ -59,7 +60,7 @@ _BY_STEM = {
 }
 _CLASS_LOOKS = {name: look for look, names in _BY_CLASS.items() for name in words(names)}
 _STEM_LOOKS = {stem: look for look, stems in _BY_STEM.items() for stem in words(stems)}
-_STEM = re.compile("|".join(sorted(_STEM_LOOKS, key=lambda stem: (-len(stem), stem))))
+_STEM = re.compile(any_of(_STEM_LOOKS))
 # The screen is taken to be wide: "hidden md:block" shows, and "d-lg-none" does not.
 _ON_WIDE_SCREENS = re.compile(
     r"(?:(?:sm|md|lg|xl):|d-(?:sm|md|lg|xl)-)(hidden|none|block|flex|grid|inline|table|contents)"
@@ -81,6 +82,23 @@ _FAR_AWAY = pattern(r"-(?:(?:999|[1-9]\d{3,9})(?:px|pt)|[1-9]\d{2,9}r?em)")
 _NO_SIZE = ("0", "0px", "1px")
 _NO_AREA = pattern(r"rect\((?:[01](?:px)?[ ,]{0,3}){4}\)")
 _SOME_SPACE = pattern(r"[\d.]{0,5}[1-9]")
+
+
+class ClassLooks(dict[str, int]):
+    """By class attribute, those bits of its look that matter, found when first asked for."""
+
+    __slots__ = ("_bits", "_styled")
+
+    def __init__(self, bits: int, styled: set[str]) -> None:
+        """`styled` are the classes that the page's style sheet names so far."""
+        self._bits, self._styled = bits, styled
+
+    def __missing__(self, classes: str) -> int:
+        look = _look_of_classes(classes[:_LONGEST_CLASSES]) & self._bits
+        if self._styled and not self._styled.isdisjoint(classes.split()):
+            look |= STYLED
+        self[classes] = look
+        return look
 
 
 def look_of_classes(classes: str) -> int:

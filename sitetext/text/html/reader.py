@@ -5,6 +5,7 @@ No tree is built: libxml2's trees silently lose deep nesting and whatever follow
 
 from collections.abc import Callable
 from functools import partial
+from inspect import signature
 
 from sitetext.text.html import elements, folding, looks, seams
 from sitetext.text.html.blocks import (
@@ -30,7 +31,6 @@ _PLAIN_BOXES = BLOCK_TAGS - elements.PREFORMATTED_TAGS - {"html", "tr", "dialog"
 _NEVER_STYLED = (
     elements.words("html body br") | elements.EMPTY_TAGS | elements.SILENT_TAGS | elements.LINK_TAGS
 )
-_STYLED = 1 << 20  # beside a look's bits: a rule of the page's style sheet names the class
 
 
 class BlockReader(HidingReader):
@@ -54,9 +54,10 @@ class BlockReader(HidingReader):
             classes = name = ""
             if attributes:
                 classes, name = attributes.get("class", ""), attributes.get("id", "")
-                is_telling = not self._telling.isdisjoint(attributes)
-                if (self._box_looks.get(classes, 1) or is_telling) and self._is_notable_box(
-                    attributes
+                if self._box_looks[classes] or (
+                    not (classes and len(attributes) == 1)
+                    and not self._telling.isdisjoint(attributes)
+                    and self._has_telling(attributes, looks.CHANGES_BOX)
                 ):
                     self._closers.append(self._open_notable(tag, attributes))
                     return
@@ -69,9 +70,14 @@ class BlockReader(HidingReader):
         elif (
             attributes
             and (
-                self._inline_looks.get(attributes.get("class", ""), 1)
-                or not self._telling.isdisjoint(attributes)
-                or (tag == "span" and "id" in attributes)
+                self._inline_looks[classes := attributes.get("class", "")]
+                or (
+                    not (classes and len(attributes) == 1)
+                    and (
+                        not self._telling.isdisjoint(attributes)
+                        or (tag == "span" and "id" in attributes)
+                    )
+                )
             )
             and self._is_notable(tag, attributes)
         ):
@@ -85,13 +91,16 @@ class BlockReader(HidingReader):
             closer = self._end_part
         self._closers.append(closer)
 
+    # lxml asks each new parser's target for this, which is slow to work out.
+    start.__signature__ = signature(start)  # type: ignore[attr-defined]
+
     def end(self, tag: str) -> None:
         closer = self._closers.pop() if self._closers else None
         if closer is self._close_plain_box:
             if self._parts:
                 self._end_block()
             self._box = self._boxes[self._box].parent
-        elif closer:
+        elif closer is not None:
             closer()
 
     def checked_depth(self) -> int:
@@ -136,28 +145,16 @@ class BlockReader(HidingReader):
                 closer = partial(close_both, self._open(tag, attributes), closer)
         self._closers.append(closer)
 
-    def _is_notable_box(self, attributes: Attributes) -> bool:
-        """Whether its attributes may change what a block element does to the text."""
-        classes = attributes.get("class", "")
-        if (look := self._box_looks.get(classes)) is None:
-            look = _look_of(classes, self.sheet.box_classes) & (looks.CHANGES_BOX | _STYLED)
-            self._box_looks[classes] = look
-        return bool(look) or self._has_telling(attributes, looks.CHANGES_BOX)
-
     def _is_notable(self, tag: str, attributes: Attributes) -> bool:
+        """Whether its attributes may change what an inline element does to the text."""
         if tag in _NEVER_STYLED:
             return "itemprop" in attributes
-        classes = attributes.get("class", "")
-        if (look := self._inline_looks.get(classes)) is None:
-            look = _look_of(classes, self.sheet.classes) & (looks.CHANGES_TEXT | _STYLED)
-            self._inline_looks[classes] = look
-        if (
-            look
+        return bool(
+            self._inline_looks[attributes.get("class", "")]
             or attributes.get("id", "")[:5] == "cloak"
             or (tag == "span" and "style" in attributes)
-        ):
-            return True
-        return self._has_telling(attributes, looks.CHANGES_TEXT)
+            or self._has_telling(attributes, looks.CHANGES_TEXT)
+        )
 
     def _has_telling(self, attributes: Attributes, changes: int) -> bool:
         for name in self._telling.intersection(attributes):
@@ -201,10 +198,11 @@ class BlockReader(HidingReader):
 
     def _whole_look(self, tag: str, attributes: Attributes) -> int:
         get = attributes.get
-        named = self.sheet.box_classes if tag in BLOCK_TAGS else self.sheet.classes
-        look = _look_of(get("class", ""), named)
-        if look & _STYLED or get("id") in self.sheet.ids:
-            element = Box(tag, self._box, 0, get("class", ""), get("id", ""))
+        classes = get("class", "")
+        known = self._box_looks if tag in BLOCK_TAGS else self._inline_looks
+        look = look_of_classes(classes)
+        if known[classes] & looks.STYLED or get("id") in self.sheet.ids:
+            element = Box(tag, self._box, 0, classes, get("id", ""))
             look |= self.sheet.look(element, self._boxes)
         if "style" in attributes:
             own = looks.look_of_style(attributes["style"])
@@ -252,12 +250,6 @@ class BlockReader(HidingReader):
 
     def _open_fallback(self, tag: str, attributes: Attributes) -> Closer:
         return self._open_unseen(tag, attributes, FALLBACK)
-
-
-def _look_of(classes: str, styled: set[str]) -> int:
-    """`styled` are the classes that the page's style sheet names."""
-    is_styled = styled and not styled.isdisjoint(classes.split())
-    return look_of_classes(classes) | _STYLED if is_styled else look_of_classes(classes)
 
 
 _OPENERS: dict[str, Callable[[BlockReader, str, Attributes], Closer]] = {

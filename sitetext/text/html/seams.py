@@ -21,7 +21,11 @@ NUMBER_EDGE = "\x02\x05"  # a space between two digits
 COPY_EDGE = "\x02\x01"  # around text that screen readers may get a second time
 CONTROL_START, CONTROL_END = "\x02\x06", "\x02\x07"  # around a button's caption
 
-_TIGHT_SEAM = re.compile(r"\x1f(?<=[^\s\0(]\x1f)[\x1d-\x1f]*(?=[\w©«„“(])")
+_TIGHT_SEAM = re.compile(
+    rf"\x1f(?<=[^\s\0({CODE_EDGE}]\x1f)"  # text on its left
+    r"(?:(?<=[:,;\d]\x1f)|(?![\x1d-\x1f]*[a-zа-я]))"  # and no word that goes on
+    r"[\x1d-\x1f]*(?=[\w©«„“(])"
+)
 _RARE_MARKS = pattern(r"\x02[\x01-\x07\x1d-\x1f]*")
 _CONTROL = pattern(r"\x02\x06([^\x02]*)\x02\x07")
 _COPY = pattern(r"\x02\x01([^\x02]*)\x02\x01")
@@ -98,10 +102,10 @@ def _in_place_of_rare(found: re.Match[str]) -> str:
 def _in_place_of_seam(found: re.Match[str]) -> str:
     raw, start = found.string, found.start()
     left, right = raw[start - 1], raw[found.end()]
-    if left in "\x1d\x1e\x1f":
-        return ""
     if right.islower() and left not in ":,;":
         return " " if left.isdigit() and _COUNTED.match(raw, start) else ""
+    if right == "(" and left not in ".!?":
+        return ""
     before, after = _sides(found)
     piece = _RIGHT_PIECE.match(raw, found.end())
     is_phrase = bool(piece and " " in piece[0].strip())
@@ -112,10 +116,10 @@ def _in_place_of_seam(found: re.Match[str]) -> str:
 def _are_two_words(before: str, after: str, are_siblings: bool, is_phrase: bool) -> bool:
     """`is_phrase`: what follows the seam is several words, and not the end of a name."""
     left, right = before[-1:], after[:1]
-    if not left or not right or left == CODE_EDGE:
+    if not left or not right:
         return False
     if right == "(":
-        return are_siblings and left in ".!?"
+        return are_siblings
     if right in "©«„“":
         return right != "“" and (left.isalnum() or left in _PUNCTUATION)
     if left in ":,;":

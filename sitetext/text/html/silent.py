@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from sitetext.text.html import elements, formulas, seams
+from sitetext.text.html import elements, formulas, looks, seams
 from sitetext.text.html.blocks import FALLBACK
 from sitetext.text.html.cutter import Attributes, BlockCutter
 from sitetext.text.html.metadata import Declared
@@ -41,8 +41,8 @@ class SilentReader(BlockCutter):
         self.just_passed = ""  # the tag of the element that began to be passed over last
         self._has_all_styles = sheet is not None
         # By class attribute: whether it changes the text of a box, and of an inline element.
-        self._box_looks: dict[str, int] = {}
-        self._inline_looks: dict[str, int] = {}
+        self._box_looks = looks.ClassLooks(looks.CHANGES_BOX, self.sheet.box_classes)
+        self._inline_looks = looks.ClassLooks(looks.CHANGES_TEXT, self.sheet.classes)
         self._seen_classes: set[str] = set()
         self._telling = _TELLING | {"id"} if self.sheet.ids else _TELLING
         self._closers: list[Closer] = []  # for each open element

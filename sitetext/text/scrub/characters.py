@@ -13,8 +13,7 @@ _INVISIBLE = pattern(
     "[\x00-\x08\x0f-\x1b\x7f-\x84\x86-\x9f\xad\u034f\u061c\u180e\u200b\u200e\u200f\u202a-\u202e"
     "\u2060-\u206f\ud800-\uf8ff\ufeff\ufff9-\uffff]"
 )
-_CONTROLS = bytes(n for n in (*range(32), 127) if chr(n) not in "\n" + CODE_EDGE)
-_CONTROLS_OUT = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
+_PLAIN = bytes(range(32, 127)) + f"\n{CODE_EDGE}".encode()
 _ASCII_FOR = {
     **dict.fromkeys("«»“”„‟″〝〞⹂", '"'),
     **dict.fromkeys("‘’‚‛‹›′", "'"),
@@ -34,20 +33,22 @@ def combining_marks() -> str:
 
 def visible(text: str) -> str:
     """The text without invisible characters, in NFC. Code edges stay."""
-    if text.isascii():
-        ascii_bytes = text.encode()
-        return (
-            text
-            if ascii_bytes.translate(_CONTROLS_OUT) == ascii_bytes
-            else _without_invisible(text)
-        )
-    if "\ufffd" in text or not text.replace("\n", " ").replace(CODE_EDGE, " ").isprintable():
-        text = _without_invisible(text)
-    return composed(text)
+    return composed(collapse(_INVISIBLE.sub("", text)) if _may_have_invisible(text) else text)
 
 
-def _without_invisible(text: str) -> str:
-    return collapse(_INVISIBLE.sub("", text))
+def all_visible(texts: list[str]) -> list[str]:
+    """Each of the texts as `visible` gives it. On most pages one look at all of them is enough."""
+    whole = "\n".join(texts)
+    if _may_have_invisible(whole) or not unicodedata.is_normalized("NFC", whole):
+        return list(map(visible, texts))
+    return texts
+
+
+def _may_have_invisible(text: str) -> bool:
+    rest = text.encode("utf-8", "surrogatepass").translate(None, _PLAIN)
+    return bool(rest) and (
+        "\ufffd" in text or not rest.decode("utf-8", "surrogatepass").isprintable()
+    )
 
 
 def ascii_punctuation(text: str) -> str:

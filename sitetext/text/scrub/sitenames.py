@@ -50,9 +50,11 @@ class SiteNames:
         self._links = links
         self._whole_sentences = whole_sentences
 
-    def remove(self, text: str) -> str:
-        if not self._may_have_one(text):
-            return text
+    def remove(self, texts: Sequence[str]) -> list[str]:
+        """Each of the page's paragraphs without its addresses."""
+        return [self._without(text) if self._may_have_one(text) else text for text in texts]
+
+    def _without(self, text: str) -> str:
         pieces = text.split(CODE_EDGE)
         marked = "".join([self._mark(piece, n % 2 == 1) for n, piece in enumerate(pieces)])
         if GAP not in marked:
