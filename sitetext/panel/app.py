@@ -32,7 +32,8 @@ HEADERS = {
 }
 
 
-def create_app(sources: Sources) -> Flask:
+def create_app(sources: Sources, only_path: str | None) -> Flask:
+    """With `only_path`, it is to answer one request, and imports no optional part for others."""
     app = Flask(__name__)
     app.config.update(
         SOURCES=sources,
@@ -44,7 +45,10 @@ def create_app(sources: Sources) -> Flask:
     access.guard(app, sources.settings)
     for part in (status, sites, pages, log):
         app.register_blueprint(part.routes)
-    _add_optional_parts(app, sources)
+    app.jinja_env.globals["parts"] = names = _optional_parts(sources)
+    for name in names:
+        if only_path is None or only_path.lstrip("/").startswith(name):
+            app.register_blueprint(import_module(f"sitetext.panel.{name}").routes)
     app.after_request(_add_headers)
     app.after_request(note_action)
     app.teardown_appcontext(close_databases)
@@ -71,11 +75,12 @@ def _prepare_templates(app: Flask) -> None:
         url_for=lambda endpoint, **values: escape(address(endpoint, **values)),
         part_link=part_link,
         static=_static,
-        parts=app.blueprints,
     )
 
 
-def _add_optional_parts(app: Flask, sources: Sources) -> None:
+def _optional_parts(sources: Sources) -> list[str]:
+    """Those that the config asks for. Each is the name of a module, and begins its pages' paths."""
+    names: list[str] = []
     for name, extra, value, modules in (
         ("LOADERS", "records", sources.settings.loaders, ("moderation", "reports")),
         ("WORDS", "words", sources.settings.words, ("words",)),
@@ -83,8 +88,8 @@ def _add_optional_parts(app: Flask, sources: Sources) -> None:
         if value and (missing := missing_extra(extra, name)):
             sources.problems.append(missing)
         elif value:
-            for module in modules:
-                app.register_blueprint(import_module(f"sitetext.panel.{module}").routes)
+            names += modules
+    return names
 
 
 def _when(moment: float | None) -> str:

@@ -11,7 +11,7 @@ from sitetext.settings.sites import TUPLE_KEYS
 from sitetext.text.page import BlockDecision
 
 FEWEST_WORDS, MOST_WORDS = 5, 10  # of a phrase that is to name one paragraph
-_NAMED_ELEMENT = re.compile(r"[.#][^\s:]+$")
+_NAMED_ELEMENT = re.compile(r"[\w-]+[.#][\w-]+")
 # For each key that can drop a block: the value that turns it off.
 _OFF: dict[str, object] = {
     "keep_code": True,
@@ -67,11 +67,11 @@ def line_to_drop(
 ) -> ConfigLine | None:
     """`kept` is the length of the page's kept text.
 
-    A selector holds on every page. One that counts elements, or that names most of this page's
-    text, would take the other pages' text with it; the block's own words cannot, unless
-    they are so few that any paragraph may have them.
+    A selector holds on every page. One that goes by an element's place, or that names most of
+    this page's text, would take the other pages' text with it. The block's own words cannot,
+    unless they are so few that any paragraph may have them.
     """
-    if _NAMED_ELEMENT.search(block.where) and 3 * len(block.text) < kept:
+    if _NAMED_ELEMENT.fullmatch(block.where) and 3 * len(block.text) < kept:
         return line_for(settings, site, remove=block.where)
     # Masked first: the beginning of a secret would no longer be recognised.
     words = mask(block.text, settings.secrets).partition(HIDDEN)[0].split()[:MOST_WORDS]

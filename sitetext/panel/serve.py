@@ -28,8 +28,10 @@ FAILURES = (ConfigError, OSError, sqlite3.DatabaseError)
 class Panel:
     """The application for the config as it is now, so that an edit needs no restart."""
 
-    def __init__(self, config: Path, load_cleaner: Callable[[], Cleaner]) -> None:
-        self._config, self._load_cleaner = config, load_cleaner
+    def __init__(
+        self, config: Path, load_cleaner: Callable[[], Cleaner], only_path: str | None
+    ) -> None:
+        self._config, self._load_cleaner, self._only_path = config, load_cleaner, only_path
         self._lock = threading.Lock()
         self._loaded: tuple[bytes, Flask] | None = None
 
@@ -57,12 +59,14 @@ class Panel:
         if not settings.panel_password:
             needed = f'The panel needs a password. Set PANEL_PASSWORD = "..." in {self._config}.'
             raise ConfigError(*problems, needed)
-        return create_app(Sources(settings, problems, self._load_cleaner))
+        return create_app(Sources(settings, problems, self._load_cleaner), self._only_path)
 
 
 def main(load_cleaner: Callable[[], Cleaner]) -> int:
-    panel = Panel(find_config(None), load_cleaner)
-    if "GATEWAY_INTERFACE" in os.environ:
+    is_cgi = "GATEWAY_INTERFACE" in os.environ
+    only_path = os.environ.get("PATH_INFO", "") if is_cgi else None
+    panel = Panel(find_config(None), load_cleaner, only_path)
+    if is_cgi:
         CGIHandler().run(panel)
         return 0
     try:

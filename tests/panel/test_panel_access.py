@@ -142,10 +142,13 @@ def test_moderation_and_restoring_under_apache(apache, serve, panel, tab):
     loader = {"next_page": None, "item_links": "//a[@class]", "fields": {"make": "//b"}}
     market.offer(advert("Лада")).run(panel.settings | settings, **loader)
     apache.start()
-    sign_in(tab, f"{apache.https}/moderation")
+    sign_in(tab, apache.https)
+    click(tab, "Moderation")
     tab.get_by_label("Search for Лада").fill("vaz")
     press(tab, "Enter")
     assert market.rows("matches.csv", "found", "match") == [("Лада", "ВАЗ")]
+    click(tab, "Reports")
+    expect(tab.locator("#days")).to_be_visible()
     tab.goto(f"{apache.https}/words/restore")
     tab.get_by_label("Text without").fill("Si cand vine")
     tab.get_by_role("button", name="Restore").click()

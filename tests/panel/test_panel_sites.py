@@ -154,6 +154,15 @@ def test_a_paragraph_of_a_long_page_is_found_in_its_part(account, serve, panel, 
     expect(tab.locator("#found")).to_be_in_viewport()
 
 
+def test_a_block_is_dropped_by_a_selector_only_if_its_name_is_its_own(account, serve, panel):
+    boxes = "".join(f"<div><p class=text>{paragraph('Box', n)}</p></div>" for n in range(5))
+    site = serve({"/": f"<main>{boxes}<p class=motto>{MOTTO}</p></main>"})
+    account.configure(site.url, MAIN_CONTENT_ONLY=False, **panel.settings).run()
+    lines = panel.start().find("//div[contains(@class, 'kept')]//pre", "/page", url=site.url)
+    removed = [ast.literal_eval(line)[0].get("remove") for line in lines]
+    assert removed == [None] * 5 + [["p.motto"]]
+
+
 def test_no_line_drops_a_block_by_words_that_any_paragraph_may_have(account, serve, panel):
     site = serve({"/": page("Home").replace("</main>", "<p>The river</p></main>")})
     account.configure(site.url, MIN_LINE_LENGTH=0, **panel.settings).run()
