@@ -69,6 +69,7 @@ def press(tab, key):
     """A key that leads to another page."""
     with tab.expect_navigation():
         tab.keyboard.press(key)
+    tab.evaluate("new Promise(requestAnimationFrame)")  # autofocus comes with the first frame
 
 
 def click(tab, name, within=None):

@@ -9,9 +9,10 @@ import base64
 import hashlib
 import hmac
 from contextlib import suppress
+from datetime import date
 from typing import Any
 
-from flask import current_app, g, request, url_for
+from flask import abort, current_app, g, request, url_for
 from markupsafe import Markup
 
 from sitetext.base.digest import fingerprint
@@ -57,6 +58,14 @@ def asked(name: str) -> str:
             if hmac.compare_digest(tag, _tag(plain)):
                 return plain.decode()
     return text
+
+
+def asked_date(name: str) -> date | None:
+    typed = asked(name).strip()
+    try:
+        return date.fromisoformat(typed) if typed else None
+    except ValueError:
+        abort(400, f"{typed} is not a date such as 2027-01-31.")
 
 
 def address(endpoint: str, **values: Any) -> str:

@@ -8,7 +8,7 @@ from flask import Blueprint, Response, abort, render_template
 
 from sitetext.base.spreadsheet import write_rows
 from sitetext.loaders.report import prices, series
-from sitetext.panel.masking import asked
+from sitetext.panel.masking import asked, asked_date
 from sitetext.panel.paging import part_of
 from sitetext.panel.sources import settings
 
@@ -60,15 +60,7 @@ def _choice() -> Choice:
     category = asked("category").removeprefix(CATEGORY_MARK) if asked("category") else None
     if category is not None and category not in series.categories(settings(), loader):
         abort(404, f"The loader {loader} has no category {category}.")
-    first, last = _date("first"), _date("last")
+    first, last = asked_date("first"), asked_date("last")
     if first and last and first > last:
         abort(400, f"The first date, {first}, is after the last, {last}.")
     return Choice(loader, category, first, last)
-
-
-def _date(name: str) -> date | None:
-    typed = asked(name).strip()
-    try:
-        return date.fromisoformat(typed) if typed else None
-    except ValueError:
-        abort(400, f"{typed} is not a date such as 2027-01-31.")

@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from flask import Blueprint, render_template, request
 
 from sitetext.jobs.ledger import Action
-from sitetext.panel.masking import asked
+from sitetext.panel.masking import asked, asked_date
 from sitetext.panel.paging import fetch_part
 from sitetext.panel.sources import ledger_for_writing, settings
 from sitetext.settings.declared import LEDGER
@@ -31,15 +31,15 @@ def look_up() -> str:
 
 @routes.get("/unknown")
 def unknown() -> str:
-    wanted, total = asked("filter").strip(), 0
+    wanted, since, total = asked("filter").strip(), str(asked_date("since") or ""), 0
 
     def fetch(offset: int, limit: int) -> list[lookup.UnknownWord]:
         nonlocal total
-        total, words = lookup.unknown_words(settings(), offset, limit, wanted)
+        total, words = lookup.unknown_words(settings(), offset, limit, wanted, since)
         return words
 
     part = fetch_part(fetch, WORDS_SHOWN)
-    return render_template("unknown.html", wanted=wanted, total=total, part=part)
+    return render_template("unknown.html", wanted=wanted, since=since, total=total, part=part)
 
 
 @routes.route("/restore", methods=["GET", "POST"])

@@ -137,3 +137,14 @@ def test_an_unknown_word_has_the_columns_of_the_file(glossary, panel, tab):
     enter(tab, panel, "/words/unknown?filter=podcast")
     [(day,)] = set(glossary.rows("unknown.csv", "first_seen"))
     expect(tab.locator("td[data-name]")).to_have_text(["2", "2", "1", day])
+
+
+def test_unknown_words_are_filtered_by_their_first_day(glossary, panel, tab):
+    glossary.write(a=["Un podcast vine."]).run()
+    glossary.account.hours_later = 24 * 40
+    glossary.write(b=["Un vlog vine."]).run(**panel.settings)
+    enter(tab, panel, "/words/unknown")
+    first_seen = dict(glossary.rows("unknown.csv", "word", "first_seen"))
+    tab.get_by_label("First seen since").fill(first_seen["vlog"])
+    click(tab, "Filter")
+    expect(tab.locator("th.word")).to_have_text(["vlog"])

@@ -47,7 +47,7 @@ for (const form of document.querySelectorAll("form.pending")) {
   form.addEventListener("submit", async (event) => {
     if (event.submitter?.name) return;
     event.preventDefault();
-    if (search.value.trim() !== listedFor) await fill();
+    if (search.value.trim() !== listedFor || !match.value) await fill();
     if (search.value.trim() !== listedFor) return;
     if (match.value) form.submit();
     else if (match.length) say("Choose a value from the list.");
