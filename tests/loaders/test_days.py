@@ -54,8 +54,10 @@ def test_a_new_address_is_no_sale(market, target):
     assert market.records[1]["price"] == 90
 
 
-def test_a_notice_that_every_page_holds_is_no_sale(market):
-    notice = '<div class="modal">This listing has been removed</div>'
+@pytest.mark.parametrize(
+    "notice", ['<div class="modal">This listing has been removed</div>', "<h1>Ford ad removed</h1>"]
+)
+def test_words_of_removal_on_a_living_page_are_no_sale(market, notice):
     market.offer(notice + advert() + SIMILAR, advert()).run()
     market.offers[1] = notice + advert(price="90") + SIMILAR
     market.run(day=8)

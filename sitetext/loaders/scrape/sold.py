@@ -21,7 +21,8 @@ _OF_THE_ADVERT = (
     r"снят[оа]? с публикации|объявление (?:удалено|не ?актуально|не ?активно|закрыто|больше не)"
     r"|оголошення (?:видалено|неактивне|більше не)|anun[tțţ]\w* (?:a expirat|nu mai)"
     r"|anun[tțţ]\w* a fost (?:[sșş]ters|dezactivat|retras)"
-    r"|\b(?:ad|advert|listing) (?:has been |has |was |is )?(?:expired|removed|deleted|no longer)"
+    r"|(?:(?<!\w )|(?<=this )|(?<=the )|(?<=your ))"
+    r"\b(?:ad|advert|listing) (?:has been |has |was |is )?(?:expired|removed|deleted|no longer)"
 )
 _SURE_NOTICE = re.compile(_OF_THE_ADVERT, re.IGNORECASE)
 _NOTICE = re.compile(
