@@ -11,7 +11,7 @@ from sitetext.jobs.log import Log, memory_mb
 from sitetext.settings.declared import Settings
 from sitetext.store.crash_guard import CrashGuard
 from sitetext.store.db import Store
-from sitetext.store.journal import Journals
+from sitetext.store.journals import Journals
 
 PROGRESS_EVERY_SECONDS = 0.5
 

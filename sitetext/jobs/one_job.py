@@ -15,7 +15,7 @@ from sitetext.jobs.job import Exit, Job, JobRecord, Outcome, Report, exit_code
 from sitetext.jobs.ledger import Action, State
 from sitetext.jobs.log import memory_mb
 from sitetext.settings.source import describe_error
-from sitetext.store.journal import Journals
+from sitetext.store.journals import Journals
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 

@@ -10,7 +10,8 @@ from sitetext.site.compose import health
 from sitetext.site.compose.health import SiteCrawl
 from sitetext.store import sites
 from sitetext.store.answers import last_journal
-from sitetext.store.journal import FetchJournal, Journals
+from sitetext.store.journal import FetchJournal
+from sitetext.store.journals import Journals
 from sitetext.store.sites import Note, SiteResult, Topic
 
 NOTES_IN_THE_LOG = {Topic.SKIPPED: 10, Topic.HOST: 5}

@@ -28,7 +28,8 @@ from sitetext.site.gather.requests import Getter, Requests, Role, WalkAgain
 from sitetext.site.gather.scope import Patterns
 from sitetext.site.gather.sources import listed
 from sitetext.store.client import Client
-from sitetext.store.journal import FetchJournal, Journals
+from sitetext.store.journal import FetchJournal
+from sitetext.store.journals import Journals
 from sitetext.store.policy import ReplayMode
 from sitetext.store.sites import Note, PastRequest, SiteResult, failed_requests, past_requests
 
