@@ -91,6 +91,8 @@ class _Response(http.client.HTTPResponse):
     def begin(self) -> None:
         self.status = 100
         while self.status < 200:  # such as 103 Early Hints
+            if self.fp.peek(1).startswith((b"\r", b"\n")):  # left over from the last response
+                self.fp.readline(2)
             version, self.status, self.reason = self._read_status()  # type: ignore[attr-defined]
             self._room -= len(self.reason)
             fields = self._read_fields()

@@ -94,6 +94,7 @@ class Fetcher:
         if request.data is not None:
             headers["Content-Type"] = request.content_type
             headers["Content-Length"] = str(len(request.data))
+            headers["Origin"] = origin_of(request.url)  # without it, CSRF checks refuse a form
         for name, value in (*home.headers, *conditions):
             headers[name] = value
         if home.cookies or served or request.cookies:

@@ -35,6 +35,7 @@ SKIP_BYTES, SKIP_SECONDS = 64 * 1024, 0.5
 LONGEST_REFRESH = 4096
 
 _GZIP, _PLAIN_GZIP_HEAD, _ZLIB_HEAD = b"\x1f\x8b", b"\x1f\x8b\x08\x00", b"\x78\x9c"
+_MEDIA_TYPE = re.compile(r"[^\s/;,=]+/[^\s;,]+")
 # Some servers put the charset into Content-Encoding.
 _NO_ENCODING = re.compile(r"|identity|none|binary|8bit|(?:utf|windows|cp|iso|koi)-?\d.*")
 
@@ -53,9 +54,9 @@ def read_response(raw: BaseHTTPResponse, request: Request, max_kb: float, token:
         _skip_body(raw)
         raise _status_error(status, next(iter(headers.getlist("Retry-After")), ""))
     content_type = _content_type(headers.getlist("Content-Type"))
-    kind = content_type.replace(",", ";").partition(";")[0].strip().lower()
-    if kind and request.types and kind not in request.types:
-        raise FetchError(FetchFailure.SKIPPED, f"not a page ({kind[:60]})")
+    kind = _MEDIA_TYPE.match(content_type.lower())  # a mere "charset=utf-8" names none
+    if kind and request.types and kind[0] not in request.types:
+        raise FetchError(FetchFailure.SKIPPED, f"not a page ({kind[0][:60]})")
     body, packed = _body(raw, request, max_kb)
     told = directives(headers.getlist("X-Robots-Tag"), token)
     return Response(

@@ -53,6 +53,7 @@ READABLE = {
     "a folded line": OK + b"Transfer-Encoding:\r\n chunked\r\n\r\n" + CHUNKS,
     "bare line feeds": b"HTTP/1.0 200\nA: 1\n\n" + BODY,
     "early hints": b"HTTP/1.1 103 Hints\r\nLink: </a>\r\n\r\n" * 2 + OK + b"\r\n" + BODY,
+    "an empty line first": b"\r\n" + OK + b"\r\n" + BODY,
     "many headers": OK + b"A: 1\r\n" * 500 + b"\r\n" + BODY,
     "two lengths": OK + b"Content-Length: %d\r\n" % len(BODY) * 2 + b"\r\n" + BODY + b"more",
     "gzip": encoded(b"gzip", GZIP),
@@ -197,3 +198,14 @@ def test_a_ca_file_with_no_certificate_is_named(tmp_path, serve):
         pytest.raises(FetchError, match="no cert"),
     ):
         client.send(Request(url + "/"))
+
+
+@pytest.mark.parametrize("value", ["text/html charset=utf-8", "charset=utf-8", "TEXT/HTML, x"])
+def test_a_sloppy_content_type_is_still_a_page(get, value):
+    assert get(Reply(BODY, 200, {"Content-Type": value})).body == BODY
+
+
+def test_only_a_post_names_its_origin(get):
+    get(Reply(BODY))
+    get(Reply(BODY), data=b"a=1")
+    assert [sent.headers["Origin"] for sent in get.site.requests] == [None, get.site.url]
