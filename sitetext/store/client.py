@@ -1,5 +1,6 @@
 """Polite, stored fetching for one site, loader or task: robots.txt, redirects and giving up."""
 
+import re
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 
 MOST_REDIRECTS = 10
 MOST_FAILURES_IN_A_ROW = 10
+_FRONT_PAGE = re.compile(r"/(?:index\.\w{3,4})?")
 
 RedirectCheck = Callable[[str], str]  # a target -> why it is not to be followed, or ""
 
@@ -49,7 +51,8 @@ class Client:
         self._token = robots.product_token(fetching.user_agent)
         self._robots = lru_cache(maxsize=32)(self._read_robots)
         self._clean_params = lru_cache(maxsize=32)(self._read_clean_params)
-        self._homes: dict[str, Fetching] = {}
+        self._homes: dict[str, Fetching] = {}  # that the fetcher has yet to be told of
+        self._starts: set[str] = set()
         self._failures: dict[str, set[Request]] = {}  # in a row; one may be replayed twice
         self._given_up: dict[str, FetchResult] = {}
         self._repeats: Counter[Request] | None = Counter() if counts_repeats else None
@@ -62,6 +65,7 @@ class Client:
         """Trusts an address that the user wrote, and gives it back without its password."""
         url, fetching = move_password(address, self._fetching)
         self._homes[url] = fetching
+        self._starts.add(url)
         return url
 
     def given_up(self, url: str) -> FetchResult | None:
@@ -146,9 +150,14 @@ class Client:
         for _ in range(MOST_REDIRECTS):
             if end and end.page and end.page.location:
                 end = self.journal.recorded(replace(target, url=end.page.location))
-        if end and not end.failure:
-            return skipped
-        return self._kept_instead(hops, end or skipped) or skipped
+        if not end or end.failure:
+            return self._kept_instead(hops, end or skipped) or skipped
+        # A site sends its visitors to the front page when it cannot show the one they asked for.
+        is_sent_home = any(map(self._is_front_page, [*(hop.url for hop in hops[1:]), target.url]))
+        return (is_sent_home and self._kept_instead(hops, skipped)) or skipped
+
+    def _is_front_page(self, url: str) -> bool:
+        return url in self._starts or bool(_FRONT_PAGE.fullmatch(url[len(origin_of(url)) :]))
 
     def _kept_instead(self, hops: list[FetchResult], end: FetchResult) -> FetchResult | None:
         """The page that was there before a redirect to a failure, unless it has gone for good."""

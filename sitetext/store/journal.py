@@ -64,7 +64,7 @@ class FetchJournal:
         self._identity = (fetching.headers, fetching.cookies)
         self._recheck_days = 0 if journals.forced else fetching.recheck_days
         self._started_at = self.last.started_at if self.last else 0
-        self._has_written = self._was_told_to_wait = False
+        self._has_written = self._is_still_waiting = False
 
     def begin(self) -> None:
         self.mode = self._journals.mode(self.name, self._fetching)
@@ -83,7 +83,7 @@ class FetchJournal:
         if self.mode is ReplayMode.STORED_ONLY:
             return
         ending, last, now = self.ending, self.last, time.time()
-        if self._was_waiting and self._was_told_to_wait and ending is Ending.CUT:
+        if self._was_waiting and self._is_still_waiting and ending is Ending.CUT:
             ending = Ending.WAITING
         is_new_try = self.mode in (ReplayMode.FRESH, ReplayMode.RETRY)
         if not last or is_new_try or last.ending != ending:
@@ -181,7 +181,8 @@ class FetchJournal:
                 reason = "HTTP 304 though no copy is stored"
                 raise FetchError(FetchFailure.UNUSABLE, reason, status=304)
         except FetchError as error:
-            self._was_told_to_wait |= error.failure is FetchFailure.WAIT
+            # A new Retry-After, with no page gained since the last one, is a failure.
+            self._is_still_waiting |= error.failure is FetchFailure.WAIT and not error.status
             return self._write(request, key, self._failed(key, error))
         if usable and response.status == 304:
             return self._write(request, key, _good(usable), freshness.changed_at, response)

@@ -46,6 +46,20 @@ def test_many_pages_redirect_to_one_that_fails(account, site, status, closed, st
         assert account.marks == (ALL if stay else ["Home", *ALL[4:]])
 
 
+@pytest.mark.parametrize(
+    ("status", "target", "stay"),
+    [(302, "/", True), (307, "/index.php", True), (301, "/", False), (302, "/0", False)],
+)
+def test_a_page_that_sends_visitors_to_the_front_page_for_now(account, site, status, target, stay):
+    account.configure(site.url).run()
+    site.routes |= {"/14": redirect(target, status), "/index.php": redirect("/", 301)}
+    for day in (1, 2):
+        assert run_at(account, site, day * DAY).code == 0
+        assert account.marks == (ALL if stay else ALL[:-1])
+    run_at(account, site, 32 * DAY)
+    assert account.marks == ALL[:-1]
+
+
 @pytest.mark.parametrize("reply", [Reply("", 503), NOTICE], ids=["an outage", "a notice"])
 @pytest.mark.parametrize("every_hours", [0, 720])
 def test_a_site_that_is_crawled_rarely_outlives_an_outage(account, site, every_hours, reply):
@@ -96,6 +110,15 @@ def test_a_wait_is_remembered_for_at_most_a_week(account, site):
     site.routes["/"] = Reply("", 429, {"Retry-After": "99999999"})
     account.configure(site.url)
     assert [run_at(account, site, day * DAY).asked for day in (0, 6.9, 7.1)] == [["/"], [], ["/"]]
+
+
+def test_a_page_that_always_asks_for_a_wait_does_not_freeze_its_site(account, site):
+    site.routes["/3"] = Reply("", 503, {"Retry-After": "3600"})
+    account.configure(site.url).run()
+    site.routes["/0"] = page("New")
+    for day in (1, 2):
+        run_at(account, site, day * DAY)
+    assert "New" in account.marks
 
 
 def test_a_long_crawl_delay_is_kept_across_runs(account, serve):
