@@ -22,6 +22,8 @@ _BENCHMARK_BALANCE = 0.2  # 0 counts all pages alike, 1 all benchmarks
 _SHORT_ARTICLE_WORDS = (60, 250)
 _SHORTENED_WEIGHT = 0.5
 _UNNAMED_SHARE, _UNNAMED_WEIGHT = 0.4, 0.3
+_BARE_BRIEF_SHARE, _BARE_BRIEF_WEIGHT = 0.5, 0.6
+_LEAST_COPY = 70  # characters
 
 
 @dataclass
@@ -41,6 +43,9 @@ def fold_of(site: str, folds: int) -> int:
 
 
 def examples_of(pages: Sequence[Page]) -> Iterator[Example]:
+    """A page that is in several benchmarks counts in the first."""
+    firsts = {page.key: page for page in reversed(pages)}
+    pages = [page for page in pages if firsts[page.key] is page]
     benchmarks = Counter(page.benchmark for page in pages)
     sites = Counter(page.site for page in pages)
     for page in pages:
@@ -49,24 +54,53 @@ def examples_of(pages: Sequence[Page]) -> Iterator[Example]:
             yield from _variants(page, weight / benchmarks[page.benchmark] ** _BENCHMARK_BALANCE)
 
 
+def _brief_of(page: Page, dice: random.Random) -> list[int] | None:
+    """The numbers of the blocks that are left when a long article is cut to a few sentences.
+
+    Its comments and teasers then outweigh it.
+    """
+    content = np.cumsum(np.multiply(*labels(page)))
+    limit = dice.uniform(*_SHORT_ARTICLE_WORDS)
+    if not page.is_article or content[-1] <= 1.5 * limit:
+        return None
+    cut, end = np.searchsorted(content, [limit, content[-1]])
+    return [number for number in range(len(page.blocks)) if not cut < number <= end]
+
+
+def _unnamed(layout: Layout) -> Layout:
+    """Old and generated markup has no telling names."""
+    return replace(layout, boxes=[Box(box.tag, box.parent, box.state) for box in layout.boxes])
+
+
 def _variants(page: Page, weight: float) -> Iterator[Example]:
     """The page, then the cases that are rare in the labelled pages and common on the web."""
     layout, blocks = page.layout, page.blocks
     targets, words = map(np.array, labels(page))
+    words[_unlabelled_copies(blocks, targets)] = 0
     weights = weight * _shares(targets, words)
     yield Example(page.site, layout, blocks, targets, weights)
 
     dice = random.Random(f"{page.site} {layout.title}")
-    if dice.random() < _UNNAMED_SHARE:  # old and generated markup has no telling names
-        unnamed = replace(layout, boxes=[Box(b.tag, b.parent, b.state) for b in layout.boxes])
-        yield Example(page.site, unnamed, blocks, targets, _UNNAMED_WEIGHT * weights)
+    if dice.random() < _UNNAMED_SHARE:
+        yield Example(page.site, _unnamed(layout), blocks, targets, _UNNAMED_WEIGHT * weights)
 
-    content, limit = np.cumsum(targets * words), dice.uniform(*_SHORT_ARTICLE_WORDS)
-    if page.is_article and content[-1] > 1.5 * limit:  # a brief, outweighed by comments and teasers
-        cut, end = np.searchsorted(content, [limit, content[-1]])
-        left = [number for number in range(len(blocks)) if not cut < number <= end]
-        weights = _SHORTENED_WEIGHT * weight * _shares(targets[left], words[left])
-        yield Example(page.site, layout, [blocks[n] for n in left], targets[left], weights)
+    if left := _brief_of(page, dice):
+        blocks, targets = [blocks[number] for number in left], targets[left]
+        weights = _SHORTENED_WEIGHT * weight * _shares(targets, words[left])
+        yield Example(page.site, layout, blocks, targets, weights)
+        if dice.random() < _BARE_BRIEF_SHARE:
+            bare = replace(_unnamed(layout), description="", page_type="")
+            yield Example(page.site, bare, blocks, targets, _BARE_BRIEF_WEIGHT * weights)
+
+
+def _unlabelled_copies(blocks: Sequence[Block], targets: Array) -> list[int]:
+    """Any one copy of a wanted paragraph would do, and composing drops the others."""
+    wanted = {block.text for block, target in zip(blocks, targets, strict=True) if target > 0.5}
+    return [
+        number
+        for number, block in enumerate(blocks)
+        if targets[number] <= 0.5 and len(block.text) >= _LEAST_COPY and block.text in wanted
+    ]
 
 
 def _shares(targets: Array, words: Array) -> Array:

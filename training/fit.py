@@ -2,27 +2,15 @@
 
 import argparse
 import json
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from sitetext.text.content.choice import main_content
 from sitetext.text.content.model import WEIGHTS_FILE, Model
-from training.examples import Example, examples_of, fold_of
+from training.examples import examples_of, fold_of
 from training.learn import learn
-from training.pages import Page, read_pages
-from training.quality import Result, report
+from training.pages import read_pages
+from training.quality import report
 
 FOLDS = 5
-
-
-def choose(pages: Sequence[Page], model: Model) -> list[Result]:
-    return [(page, main_content(page.layout, page.blocks, model).kept) for page in pages]
-
-
-def cross_validate(pages: Sequence[Page], examples: Sequence[Example]) -> Iterator[Result]:
-    for fold in range(FOLDS):
-        model = Model(learn([e for e in examples if fold_of(e.site, FOLDS) != fold]))
-        yield from choose([page for page in pages if fold_of(page.site, FOLDS) == fold], model)
 
 
 def main() -> None:
@@ -37,12 +25,14 @@ def main() -> None:
     if not examples:
         parser.error("no *.jsonl.xz file in those folders has a page with text")
     if arguments.cross_validate:
-        print(report(list(cross_validate(pages, examples))))
+        models = [
+            Model(learn([each for each in examples if fold_of(each.site, FOLDS) != fold]))
+            for fold in range(FOLDS)
+        ]
+        print(*report(pages, lambda page: models[fold_of(page.site, FOLDS)]), sep="\n")
         return
-    weights = learn(examples)
-    WEIGHTS_FILE.write_text(json.dumps(weights, separators=(",", ":")) + "\n")
-    print(f"Wrote {WEIGHTS_FILE}. On its own training pages:")
-    print(report(choose(pages, Model(weights))))
+    WEIGHTS_FILE.write_text(json.dumps(learn(examples), separators=(",", ":")) + "\n")
+    print(f"Wrote {WEIGHTS_FILE}")
 
 
 if __name__ == "__main__":

@@ -33,8 +33,8 @@ _BOOSTING = {
     "num_leaves": 16,
     "max_depth": 6,
     "learning_rate": 0.25,
-    "feature_fraction": 0.4,
-    "min_sum_hessian_in_leaf": 80,
+    "feature_fraction": 0.35,
+    "min_sum_hessian_in_leaf": 150,
     "lambda_l2": 300,
     "max_bin": 63,
     "num_threads": 1,
@@ -42,7 +42,8 @@ _BOOSTING = {
     "force_col_wise": True,
     "verbose": -1,
 }
-_PLACE_TREES, _BLOCK_TREES = 40, 25
+_PLACE_TREES, _BLOCK_TREES = 40, 50
+_BLOCK_LEARNING_RATE = 0.18
 
 
 class Table(NamedTuple):
@@ -78,7 +79,7 @@ def learn(examples: Sequence[Example]) -> dict[str, Any]:
     return {
         "hints": words.weights(),
         "places": of_places.trees(_PLACE_TREES),
-        "blocks": of_blocks.trees(_BLOCK_TREES),
+        "blocks": of_blocks.trees(_BLOCK_TREES, learning_rate=_BLOCK_LEARNING_RATE),
     }
 
 

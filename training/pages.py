@@ -28,6 +28,9 @@ class Page:
     """A labelled page, read as the crawler reads it."""
 
     benchmark: str
+    id: str
+    url: str  # in the benchmark of whole sites, that of the site
+    language: str
     site: str
     is_article: bool
     layout: Layout
@@ -36,6 +39,10 @@ class Page:
     text: str | None  # the wanted text; a page without it has snippets instead
     wanted: list[str]
     unwanted: list[str]
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.id, self.url
 
 
 def words_of(text: str) -> list[str]:
@@ -47,22 +54,13 @@ def runs_of(words: Sequence[str]) -> list[tuple[str, ...]]:
     return list(zip(*(words[n:] for n in range(RUN)), strict=False))
 
 
-def read_rows(folders: Iterable[Path]) -> Iterator[tuple[str, dict[str, Any]]]:
+def read_pages(folders: Iterable[Path]) -> Iterator[Page]:
     """The rows of each NAME[-anything].jsonl.xz in the folders; NAME is their benchmark."""
     for folder in folders:
         for file in sorted(folder.glob("*.jsonl.xz")):
             with lzma.open(file) as lines:
                 for line in lines:
-                    yield re.split(r"[-.]", file.name)[0], json.loads(line)
-
-
-def read_pages(folders: Iterable[Path]) -> Iterator[Page]:
-    """A page that is in several benchmarks counts in the first."""
-    seen = set()
-    for benchmark, row in read_rows(folders):
-        if (key := (row["id"], row["url"])) not in seen:
-            seen.add(key)
-            yield page_of(benchmark, row)
+                    yield _page_of(re.split(r"[-.]", file.name)[0], json.loads(line))
 
 
 def labels(page: Page) -> tuple[list[float], list[float]]:
@@ -92,29 +90,30 @@ def content_shares(blocks: Sequence[Sequence[str]], text: str) -> list[float]:
     return [sum(credit[start:end]) / max(end - start, 1) for start, end in spans]
 
 
-def site_of(row: dict[str, Any]) -> str:
-    return str(suffixes()(row["url"] or "").domain or row["id"])
-
-
-def response_of(row: dict[str, Any]) -> tuple[bytes, str]:
-    """The page's body and a Content-Type for it, as the real one is lost."""
-    body = base64.b64decode(row["html_base64"])
-    is_utf8 = body.decode("utf-8", "ignore").encode() == body
-    return body, "text/html; charset=utf-8" if is_utf8 else "text/html"
-
-
-def page_of(benchmark: str, row: dict[str, Any]) -> Page:
-    layout, _ = read_html(decode(*response_of(row), row["url"] or "", None)[1])
+def _page_of(benchmark: str, row: dict[str, Any]) -> Page:
+    url, text, body = row["url"] or "", row.get("text"), base64.b64decode(row["html_base64"])
+    is_utf8 = body.decode("utf-8", "ignore").encode() == body  # the real header is lost
+    content_type = "text/html; charset=utf-8" if is_utf8 else "text/html"
+    layout, _ = read_html(decode(body, content_type, url, None)[1])
     blocks = shown_blocks(layout)
     wanted, unwanted = (
         [phrase for snippet in row.get(key, ()) if (phrase := " ".join(words_of(snippet)))]
         for key in ("with", "without")
     )
-    site = site_of(row)
-    words = [words_of(block.text) for block in blocks]
-    text = row.get("text")
-    is_article = text is not None and row.get("type", "article") == "article"
-    return Page(benchmark, site, is_article, layout, blocks, words, text, wanted, unwanted)
+    return Page(
+        benchmark=benchmark,
+        id=row["id"],
+        url=url,
+        language=row.get("lang", ""),
+        site=str(suffixes()(url).domain or row["id"]),
+        is_article=text is not None and row.get("type", "article") == "article",
+        layout=layout,
+        blocks=blocks,
+        words=[words_of(block.text) for block in blocks],
+        text=text,
+        wanted=wanted,
+        unwanted=unwanted,
+    )
 
 
 def _from_snippets(page: Page) -> tuple[list[float], list[float]]:

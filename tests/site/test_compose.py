@@ -81,6 +81,17 @@ def test_a_print_layer_goes_and_a_refrain_stays(account, serve):
     assert written(account) == [*song, *only("A")]
 
 
+def test_a_summary_a_pull_quote_and_a_second_slide_go(account, serve):
+    first, second, third = (" ".join(lines(mark, 2)) for mark in "ABC")
+    summary = f"<div class=lead>{first} {lines('B')[0]}</div>"
+    quote = f"<div class=quote>“{lines('C')[1]}”</div>"
+    body = (
+        f"{summary}<div class=text>{tagged([first, second])}{quote}{tagged([third, second])}</div>"
+    )
+    crawl(account, serve({"/": frame(f"<h1>Tale</h1>{body}" + "<div><a href=/>Up</a></div>" * 30)}))
+    assert written(account) == [first, second, third]
+
+
 def test_what_is_dropped_in_the_end_does_not_use_up_max_kb(account, serve):
     routes = flat(40, end=f"<p>{APPEAL}</p>") | {
         "/": front(range(9), lambda m: tagged(lines(m, 1)))

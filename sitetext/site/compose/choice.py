@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from sitetext.settings.declared import Cleaning
+from sitetext.site.compose.copies import copies
 from sitetext.site.compose.excerpts import Excerpts, Load
 from sitetext.site.compose.size_limit import without_cut_sentence
 from sitetext.site.compose.template import Template
@@ -15,7 +16,6 @@ from sitetext.store.sites import Fate, PageKind
 from sitetext.text.page import Candidate
 
 MOST_TEMPLATE_LINES = 200
-_LEAST_DOUBLED = 3  # paragraphs; two equal halves of fewer may be a refrain
 _TOP = Candidate("")  # stands above the first
 _WRITTEN, _NOT_CONTENT = Fate.WRITTEN, Fate.NOT_CONTENT  # an enum is slow to give its members
 
@@ -54,7 +54,9 @@ class Choice:
                 pages = shared[number].pages if number in shared else 1
                 self.template_lines.setdefault(candidates[number].text, (pages, page.url))
         if self._rules.drop_repeats:
-            _mark_copies(candidates, keys, fates)
+            written = {n: c for n, c in enumerate(candidates) if keys[n] and fates[n] is _WRITTEN}
+            for number in copies(written, keys):
+                fates[number] = Fate.COPY
         chosen = Chosen(fates, [], [])
         for number, line in shared.items():
             if fates[number] is _WRITTEN and line.kept and line.owner != page.number:
@@ -119,24 +121,3 @@ def _suspects(
         if each.source and (above.source != each.source or above.link_share > 0.8)
     ]
     return {*under_links, *teasers.cut_off, *teasers.dotted, *teasers.rows}
-
-
-def _mark_copies(candidates: Sequence[Candidate], keys: list[int], fates: list[Fate]) -> None:
-    """A refrain comes back in the same markup. A print layer has its own, or repeats the whole."""
-    written = [n for n, fate in enumerate(fates) if fate is _WRITTEN and keys[n]]
-    own = [keys[number] for number in written]
-    has_parts = any("\n" in candidates[n].text and candidates[n].tag != "pre" for n in written)
-    if len(set(own)) == len(own) and not has_parts:
-        return
-    half = len(own) // 2
-    if half >= _LEAST_DOUBLED and own[-half:] == own[-2 * half : -half]:
-        for number in written[-half:]:
-            fates[number] = Fate.COPY
-    places: dict[str, int] = {}
-    for number in written:
-        each = candidates[number]
-        parts = long_lines(each)
-        texts = parts if 5 * sum(map(len, parts)) >= 4 * len(each.text) else [each.text]
-        earlier = [places.setdefault(text, each.place) for text in texts]
-        if each.tag != "pre" and each.place not in earlier:
-            fates[number] = Fate.COPY

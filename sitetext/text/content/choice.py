@@ -10,6 +10,8 @@ from functools import lru_cache
 from operator import mul
 from typing import NamedTuple
 
+from sitetext.text.content.appendages import appended
+from sitetext.text.content.cues import small_print
 from sitetext.text.content.measures import SENTENCE_ENDS, Measures
 from sitetext.text.content.model import Model, is_document
 from sitetext.text.html.blocks import Block, Layout
@@ -54,6 +56,8 @@ def choose(page: Measures, chances: list[float]) -> Choice:
     if is_short or page.prose_before[-1] < _LITTLE_PROSE:
         for number in _frame(page):
             chances[number] = 0.0
+    for number in appended(page):
+        chances[number] = 0.0
     least = cutoff(chances, page.lengths)
     kept = [
         chance >= least and not (block.linked and _is_control(block, page.copies))
@@ -108,7 +112,7 @@ def _is_finished(text: str) -> bool:
 
 
 def _plain_text(page: Measures, kept: list[bool], chances: list[float]) -> list[int]:
-    """On a short page, what is not mostly links stays, unless it is named worse than the prose."""
+    """On a short page, what is not mostly links stays, but for small print and ill-named text."""
     hints = [page.paths[block.box].worst for block in page.blocks]
     prose = [length * is_kept for length, is_kept in zip(page.prose, kept, strict=True)]
     if not any(prose):
@@ -118,7 +122,9 @@ def _plain_text(page: Measures, kept: list[bool], chances: list[float]) -> list[
         number
         for number, block in enumerate(page.blocks)
         if 2 * block.linked < len(block.text)
-        and chances[number] > (0.0 if hints[number] >= worst_allowed else _FAIR_CHANCE)
+        and not kept[number]
+        and chances[number]
+        > (_FAIR_CHANCE if hints[number] < worst_allowed or small_print(block.text) else 0.0)
     ]
 
 

@@ -6,6 +6,7 @@ A row is a tuple of floats. The trees know them by position, so any change here 
 from collections.abc import Iterator
 from operator import mul
 
+from sitetext.text.content.cues import small_print
 from sitetext.text.content.measures import Measures, running
 from sitetext.text.content.outline import Outline
 
@@ -42,7 +43,7 @@ def place_rows(page: Measures) -> Iterator[Row]:
             place.prose / most_prose,
             place.runs / count,
             place.ended / count,
-            float(page.copies[block.text]),
+            page.topic.share_in(block.text) if place.prose else -1.0,
             _TAG_CODES.get(boxes[block.box].tag, _OTHER),
             # What stands among its blocks: teasers have links there, comments have dates.
             (linked[end] - linked[first]) / (lengths[end] - lengths[first]),
@@ -51,6 +52,9 @@ def place_rows(page: Measures) -> Iterator[Row]:
             prose[first] / all_prose,
             float(first - headline),
             float(end - headline),
+            float(first - page.opening),
+            place.comment_labels,
+            place.link_labels,
             prose[first] - prose[headline],
             linked[first] - linked[headline],
             dates[first] - dates[headline],
@@ -74,9 +78,11 @@ def block_rows(page: Measures, guesses: list[float], numbers: list[int]) -> Iter
     A block's mass is its length times that guess: the content that it is expected to hold.
     """
     boxes, headline, dates = page.layout.boxes, page.headline, page.dates_before
+    lengths, linked = page.length_before, page.linked_before
     masses = running(map(mul, guesses, page.lengths))
     main = max(page.places, key=lambda place: place.guess * place.length)
     summary = _NO_SUMMARY if (found := page.summary()) is None else found
+    seen = set()
     padded = [0.0, *guesses, 0.0]
     of_page = (
         main.guess * main.length / masses[-1],
@@ -90,19 +96,30 @@ def block_rows(page: Measures, guesses: list[float], numbers: list[int]) -> Iter
     for number, of_groups in zip(numbers, _group_rows(page, guesses, masses, numbers), strict=True):
         block, place, length = page.blocks[number], page.place_of[number], page.lengths[number]
         text, path = block.text, page.paths[block.box]
+        first, end = place.first, place.last + 1
+        is_seen = text in seen
+        seen.add(text)
         yield (
             length,
             block.linked / length,
             _TAG_CODES.get(boxes[block.box].tag, _OTHER),
             _ENDING_CODES.get("…" if text[-3:] == "..." else text[-1], _OTHER),
             float(page.copies[text]),
+            float(is_seen),
+            page.topic.share_in(text),
+            small_print(text),
             float(block.after_image),
             path.own,
+            path.near,
             path.worst,
+            path.best,
             path.total - page.usual_hint,
             # Its place, and the guesses around it.
             place.count,
             place.length / place.count,
+            (linked[end] - linked[first]) / (lengths[end] - lengths[first]),
+            place.comment_labels,
+            place.link_labels,
             place.guess,
             place.guess / main.guess,
             padded[number],

@@ -1,4 +1,4 @@
-"""A page's blocks and places in numbers. Nothing here depends on the page's language.
+"""A page's blocks and places in numbers.
 
 Every block of every page passes through here, so whatever can be is asked once for each place.
 All measures are floats, which Python compares fastest with the trees' thresholds.
@@ -7,8 +7,9 @@ All measures are floats, which Python compares fastest with the trees' threshold
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import accumulate
+from itertools import accumulate, compress, count
 
+from sitetext.text.content.cues import LONGEST_LABEL, Topic, announces
 from sitetext.text.content.hints import Hints
 from sitetext.text.html.blocks import Block, Layout
 
@@ -26,7 +27,8 @@ class Place:
     """Totals over the blocks of a page that stand at the end of like paths in its markup."""
 
     __slots__ = (
-        "count", "dated", "ended", "first", "guess", "last", "length", "linked", "prose", "runs",
+        "comment_labels", "count", "dated", "ended", "first", "guess", "last", "length",
+        "link_labels", "linked", "prose", "runs",
     )  # fmt: skip
 
     def __init__(self, first: int, text: str) -> None:
@@ -36,6 +38,8 @@ class Place:
         # An article is one run; teasers and comments alternate with their headlines and names.
         self.runs = 0.0
         self.dated = 1.0 if len(text) < _LONGEST_BYLINE and _DATE.search(text) else 0.0
+        # Lines such as "Comments" and "Read also" between the page's opening and this place.
+        self.comment_labels = self.link_labels = 0.0
         self.guess = 0.0  # the model's first guess at its blocks' chance of being content
 
 
@@ -58,6 +62,9 @@ class Measures:
         self.dates_before = running([place.dated for place in self.place_of])
         self.copies = Counter([block.text for block in blocks])
         self.headline, self.headline_fit = self._find_headline()
+        self.opening = self._find_opening()
+        self._count_labels()
+        self.topic = Topic(layout.headline or blocks[self.headline].text, layout.description)
         self.usual_hint = sum(  # of the page's prose
             [self.paths[blocks[p.first].box].total * p.prose for p in self.places if p.prose]
         ) / (self.prose_before[-1] + 1)
@@ -105,6 +112,21 @@ class Measures:
             if fit > best and (fit := fit - 0.2 * block.linked / len(block.text)) > best:
                 headline, best = place.first, fit
         return headline, best
+
+    def _find_opening(self) -> int:
+        """The first prose from the headline on."""
+        later = compress(count(self.headline), self.prose[self.headline :])
+        return next(later, self.headline)
+
+    def _count_labels(self) -> None:
+        comments = links = 0.0
+        for place in self.places:
+            if place.first > self.opening:
+                place.comment_labels, place.link_labels = comments, links
+                if len(text := self.blocks[place.first].text) < LONGEST_LABEL:
+                    of_comments, of_links = announces(text)
+                    comments += of_comments
+                    links += of_links
 
     def summary(self) -> int | None:
         """The first prose that the page's description quotes: the start of most articles."""
