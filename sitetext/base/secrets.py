@@ -14,11 +14,16 @@ HIDDEN = "***"
 SHORTEST_PASSWORD, SHORTEST_SECRET = 4, 8
 DEEPEST = 8  # a config's own values may contain themselves
 
-_PASSWORD_NAME = re.compile(r"(?:passw(?:or)?d|parol[ae]?|пароль|(?<![a-z])(?:pass|pwd?))\d?$")
+_ENDING = r"(?:[-_]?(?:hash|value|id|\d))?$"
+_PASSWORD_NAME = re.compile(
+    r"(?:passw(?:or)?d|pass_?(?:phrase|code)|parol[aeă]?|пароль|(?<![a-z])(?:pass|pwd?|pswd?))"
+    + _ENDING
+)
 _SECRET_NAME = re.compile(
-    r"(?:token|secret|signature|credentials?|authorization|sess(?:ion)?_?id"
-    r"|(?:api|app|access|auth|secret|private|pass|license)key"
-    r"|(?<![a-z])(?:key|auth|sig|sid|session|csrf|jwt|hmac))\d?$"
+    r"(?:token|токен|secret|signature|credentials?|authorization|sess(?:ion)?_?id|app_?id"
+    r"|(?:api|app|access|auth|secret|private|pass|license|consumer|client|user|dev|feed|sess)key"
+    r"|(?:access|auth)[-_]?code|(?<![^\W_])ключ"
+    r"|(?<![a-z])(?:key|auth|sig|sid|session|csrf|jwt|hmac))" + _ENDING
 )
 _HOLDERS = ("cookie", "cookies", "headers", "login")  # all in them is secret, but for:
 _PUBLIC_NAME = re.compile(

@@ -6,14 +6,19 @@ SECRET = "hunter2hunter2"
 
 
 @pytest.mark.parametrize(
-    "name", ["token", "access_token", "api_key", "apiKey", "KEY", "user[pass]", "X-Amz-Signature"]
+    "name",
+    [
+        *("token", "access_token", "token_id", "токен", "X-Amz-Signature", "access_code", "appid"),
+        *("api_key", "apiKey", "KEY", "consumerkey", "ключ"),
+        *("user[pass]", "passphrase", "psw", "password_hash"),
+    ],
 )
 def test_a_parameter_named_like_a_secret_is_hidden(name):
     line = f"http://a.ru/?page=2&{name}={SECRET}: HTTP 500 (see 'a.ru/?{name}={SECRET}&b=1')."
     assert mask(line) == line.replace(SECRET, "***")
 
 
-@pytest.mark.parametrize("name", ["keyword", "monkey", "author", "passage", "section", "side"])
+@pytest.mark.parametrize("name", ["keyword", "monkey", "author_id", "passage", "code", "side"])
 def test_other_parameters_are_shown(name):
     line = f"http://a.ru/?{name}={SECRET} from me@a.ru"
     assert mask(line) == line
