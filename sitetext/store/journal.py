@@ -7,6 +7,7 @@ last good ones, which OFFLINE and outages fall back on.
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from sitetext.base.clock import is_within
@@ -180,6 +181,9 @@ class FetchJournal:
             if response.status == 304 and not usable:
                 reason = "HTTP 304 though no copy is stored"
                 raise FetchError(FetchFailure.UNUSABLE, reason, status=304)
+            is_cut = known and policy.is_cut_short(response.body, partial(self.store.body, known))
+            if is_cut and self._may_keep(key):
+                raise FetchError(FetchFailure.UNUSABLE, "its HTML stops half-way")
         except FetchError as error:
             # A new Retry-After, with no page gained since the last one, is a failure.
             self._is_still_waiting |= error.failure is FetchFailure.WAIT and not error.status

@@ -1,5 +1,7 @@
 """When a stored response will do. Decisions only: no network and no database."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
@@ -9,6 +11,8 @@ from sitetext.base.clock import DAY, HOUR, is_due, is_within
 FIRST_BACK_OFF_SECONDS = HOUR / 2
 SHORTEST_RECHECK_SECONDS = HOUR
 LEAP_SECONDS = 100 * DAY  # between two runs, this is more likely a wrong clock than a long stop
+_HTML_END = re.compile(rb"</(?:body|html)>", re.IGNORECASE)
+_SAME_START_BYTES, _END_BYTES = 100, 2000
 
 
 class Ending(StrEnum):
@@ -91,6 +95,18 @@ def is_kept(failing_since: float | None, keep_days: float, last_end: float, now:
     if failing_since is None:
         return keep_days > 0
     return (now if now - last_end < LEAP_SECONDS else last_end) - failing_since < keep_days * DAY
+
+
+def is_cut_short(body: bytes, earlier: Callable[[], bytes | None]) -> bool:
+    """Whether a page begins as its `earlier` body did, but stops before that one's end.
+
+    HTTP does not show this when a script dies half-way, or a response declares no length.
+    """
+    if len(body) < _SAME_START_BYTES or _HTML_END.search(body, max(len(body) - _END_BYTES, 0)):
+        return False
+    whole = earlier() or b""
+    begins_alike = len(whole) > len(body) and whole.startswith(body[:_SAME_START_BYTES])
+    return begins_alike and bool(_HTML_END.search(whole)) and not _HTML_END.search(body)
 
 
 def awaits_its_turn(history: History, phase: float, days: float, gap: float, now: float) -> bool:

@@ -60,6 +60,25 @@ def test_a_page_that_sends_visitors_to_the_front_page_for_now(account, site, sta
     assert account.marks == ALL[:-1]
 
 
+def test_html_that_now_stops_half_way_does_not_replace_the_whole_page(account, site):
+    whole = page("Long", paragraphs=9) + "</html>"
+    site.routes["/0"] = whole
+    account.configure(site.url).run()
+    before = account.text
+    site.routes["/0"] = whole[:700]
+    run_at(account, site, DAY)
+    assert account.text == before and "stops half-way" in account.log
+    run_at(account, site, 32 * DAY)
+    assert "Entry 1 of the diary, MarkLong" in account.text != before
+
+
+def test_a_whole_page_may_grow_shorter(account, site):
+    for day, paragraphs in enumerate((9, 5)):
+        site.routes["/0"] = page("Long", paragraphs=paragraphs) + "</html>" + " " * 3000
+        run_at(account.configure(site.url), site, day * DAY)
+    assert account.text.count("MarkLong") == 5
+
+
 @pytest.mark.parametrize("reply", [Reply("", 503), NOTICE], ids=["an outage", "a notice"])
 @pytest.mark.parametrize("every_hours", [0, 720])
 def test_a_site_that_is_crawled_rarely_outlives_an_outage(account, site, every_hours, reply):
