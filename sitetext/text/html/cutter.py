@@ -18,13 +18,21 @@ from sitetext.text.html.blocks import (
 from sitetext.text.html.elements import CELLS
 from sitetext.text.html.links import RawLinks
 from sitetext.text.html.preformatted import is_named_code, unwrapped
-from sitetext.text.html.seams import BREAK, RARE, SOFT_BREAK, STYLE_EDGE, without_marks
+from sitetext.text.html.seams import (
+    BREAK,
+    OUTER_CODE_EDGE,
+    RARE,
+    SOFT_BREAK,
+    STYLE_EDGE,
+    without_marks,
+)
 
 Attributes = Mapping[str, str]
 
 MOST_BLOCKS = 200_000  # and as many boxes
 _LONGEST_BLOCK = 200_000  # characters; later steps take memory for each word of one block
 _NOTHING = " \n" + CODE_EDGE
+_MARKS = seams.PART_START + seams.PART_END + CODE_EDGE + OUTER_CODE_EDGE
 _NO_LINK = ("", "")
 _PERMALINK_SIGNS = ("¶", "#", "§", "🔗")
 _MOST_BREAKS_IN_DATA = 1
@@ -118,10 +126,8 @@ class BlockCutter:
 
     def _end_link(self) -> None:
         text = "".join(self._parts[self._link_from :]).strip()
-        if CODE_EDGE in text:
-            text = text.replace(CODE_EDGE, "")
         if not text.isprintable() or "  " in text:
-            text = " ".join(without_marks(text[:_LONGEST_BLOCK]).replace(BREAK, " ").split())
+            text = _label_of(text)
         if text in _PERMALINK_SIGNS:
             del self._parts[self._link_from :]
         elif text:
@@ -162,7 +168,7 @@ class BlockCutter:
         self._line_from = 0
         self._continues = False
         if self._in_code:
-            parts.append(CODE_EDGE)
+            parts.append(OUTER_CODE_EDGE)
 
     def _add_pieces(self, raw: str, state: int) -> None:
         """A book in one element is many blocks."""
@@ -233,9 +239,15 @@ def pieces_of(text: str) -> Iterator[str]:
     yield text[start:]
 
 
+def _label_of(raw: str) -> str:
+    if not (text := raw.strip(_MARKS)).isprintable():
+        text = without_marks(raw[:_LONGEST_BLOCK]).replace(CODE_EDGE, "").replace(BREAK, " ")
+    return " ".join(text.split())
+
+
 def _lines_of(raw: str, state: int) -> str:
     """The text of a block, or "" if it has none."""
-    if STYLE_EDGE in raw or RARE in raw:
+    if STYLE_EDGE in raw or OUTER_CODE_EDGE in raw or RARE in raw:
         raw = without_marks(raw)
     if BREAK in raw or SOFT_BREAK in raw or state & KEEPS_LINES:
         raw = raw if state & KEEPS_LINES else raw.replace("\n", " ")

@@ -3,8 +3,10 @@
 import re
 
 from sitetext.base.markup import Feeder
+from sitetext.text.html.blocks import CODE_EDGE
+from sitetext.text.html.leaves import Leaves
 from sitetext.text.html.reader import BlockReader
-from sitetext.text.html.seams import SOFT_BREAK
+from sitetext.text.html.seams import OUTER_CODE_EDGE, RARE, SOFT_BREAK
 from sitetext.text.patterns import pattern
 
 _SOFT_BREAK = SOFT_BREAK.encode()
@@ -12,7 +14,7 @@ _PARAGRAPH_END = b"</p>" + _SOFT_BREAK
 # libxml2 sends no event for a stray </p> or </br>, and passes over the other end tags here while
 # a div or a cell inside them is open. A browser does neither.
 _STOP = re.compile(
-    rb"<(?:(script|style|svg)(?=[\s>])[^<>]{0,2000}>"
+    rb"<(?:(script|style|svg|S(?i:tyle)|xmp|XMP|plaintext|PLAINTEXT)(?=[\s>])[^<>]{0,2000}>"
     rb"|/(P|(?i:br|noscript|button|dialog|template|svg|select|object|video|label))\s{0,9}>)"
 )
 _ENDS = {
@@ -26,12 +28,16 @@ _LEAST_SKIPPED = 300  # bytes; the parser is faster through fewer
 
 def feed(markup: bytes, reader: BlockReader, target: object) -> None:
     """`target` passes the events on to the reader. If it is another, it counts all elements."""
+    for mark in (CODE_EDGE, OUTER_CODE_EDGE, RARE):  # a page's own would be taken for ours
+        markup = markup.replace(mark.encode(), b"")
     feeder = Feeder(target, reader.checked_depth)
+    leaves = Leaves(reader) if target is reader else None
     done = position = searched = 0
 
     def feed_up_to(end: int) -> None:
         nonlocal done
-        feeder.feed(_PARAGRAPH_END.join(markup[done:end].split(b"</p>")))  # faster than replace
+        piece = leaves.replaced(markup[done:end]) if leaves else markup[done:end]
+        feeder.feed(_PARAGRAPH_END.join(piece.split(b"</p>")))  # faster than replace
         done = end
 
     while found := _STOP.search(markup, position):
@@ -44,15 +50,20 @@ def feed(markup: bytes, reader: BlockReader, target: object) -> None:
             else:
                 feed_up_to(found.start())
                 feeder.feed("".join([f"</{name}>" for name in reader.left_open_in(tag)]).encode())
-        elif position > searched and (found[1] != b"svg" or target is reader):
-            searched, is_plain = _end_of(found[1], markup, position)
-            if is_plain and searched - position > _LEAST_SKIPPED:
+        elif (opened := found[1].lower()) not in _ENDS:  # tags are text in it
+            feed_up_to(position)
+            leaves = None
+        elif position > searched and (opened != b"svg" or target is reader):
+            searched, is_plain = _end_of(opened, markup, position)
+            if is_plain and (searched - position > _LEAST_SKIPPED or opened == b"style"):
                 feed_up_to(found.start())
                 reader.just_passed = ""
                 feed_up_to(position)
-                if reader.is_passing(found[1].decode()):  # not in a comment or an attribute
+                if reader.is_passing(opened.decode()):  # not in a comment or an attribute
                     reader.take_skipped(markup[position:searched])
                     done = position = searched
+                if leaves and opened == b"style":
+                    leaves = Leaves(reader)
     feed_up_to(len(markup))
     feeder.close()
     reader.finish()

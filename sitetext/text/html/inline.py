@@ -7,7 +7,7 @@ from functools import partial
 from sitetext.text.html import elements, formulas, looks, seams
 from sitetext.text.html.blocks import CODE_EDGE, HIDDEN, PREFORMATTED
 from sitetext.text.html.cutter import Attributes
-from sitetext.text.html.seams import PART_END, PART_START
+from sitetext.text.html.seams import OUTER_CODE_EDGE, PART_END, PART_START
 from sitetext.text.html.silent import Closer, SilentReader
 from sitetext.text.html.styles import StyleSheet
 from sitetext.text.patterns import pattern
@@ -16,6 +16,7 @@ CLOAKED_ADDRESS = "[email protected]"  # the scrubber takes it out, and closes t
 
 _HEX_PAIRS = pattern(r"(?:[\da-fA-F]{2}){2,200}")
 _NOTE_TARGET = pattern(r"#.{0,20}?(?:fn|foot|note|ftn|cite|ref|edn|snos)", re.IGNORECASE)
+_ELLIPSIS = pattern(r"(?:^|(?<=[\x1d\x1f])) ?(?:\.\.\.|…)(?=\s*$)")  # in an element of its own
 _SEAMS = PART_START + PART_END
 _MOST_RAISED_PARTS = 60  # an unclosed sup holds the rest of the page
 
@@ -56,14 +57,10 @@ class InlineReader(SilentReader):
         pass
 
     def _open_part(self, tag: str, attributes: Attributes) -> Closer:
-        if self._in_code:  # code has all its spaces
-            return None
         self._parts.append(PART_START)
         return self._end_part
 
     def _open_formatting(self, tag: str, attributes: Attributes) -> Closer:
-        if self._in_code:
-            return None
         self._parts.append(seams.STYLE_EDGE)
         return self._end_style
 
@@ -99,12 +96,12 @@ class InlineReader(SilentReader):
         if self._in_code:
             return None
         self._in_code = True
-        self._parts.append(CODE_EDGE)
+        self._parts.append(OUTER_CODE_EDGE)
         return self._close_code
 
     def _close_code(self) -> None:
         self._in_code = False
-        self._parts.append(CODE_EDGE)
+        self._parts.append(OUTER_CODE_EDGE)
 
     def _open_link(self, tag: str, attributes: Attributes) -> Closer:
         if "href" not in attributes:
@@ -113,8 +110,7 @@ class InlineReader(SilentReader):
         if self._link_from is not None:
             return None
         parts, href = self._parts, attributes["href"]
-        if not self._in_code:
-            parts.append(seams.APART if self._linked and self._follows_a_link(href) else PART_START)
+        parts.append(seams.APART if self._linked and self._follows_a_link(href) else PART_START)
         self._href = href
         self._link_from = len(parts)
         return self._close_link
@@ -132,8 +128,7 @@ class InlineReader(SilentReader):
         if 0 < self._linked - linked < 7 and "#" in self._href and self._is_note_link(start):
             self._parts[start:] = [seams.HOLE]
             self._linked, self._last_link = linked, last_link
-        if not self._in_code:
-            self._parts.append(PART_END)
+        self._parts.append(PART_END)
         self._link_end = len(self._parts)
 
     def _is_note_link(self, start: int) -> bool:
@@ -156,12 +151,12 @@ class InlineReader(SilentReader):
         if not is_same_block or not 0 < len(parts) - start < _MOST_RAISED_PARTS:
             return
         raw = "".join(parts[start:])
-        if len(raw) > 200 or raw.count(CODE_EDGE) % 2:
+        if len(raw) > 200 or raw.count(OUTER_CODE_EDGE) % 2:
             return
         if seams.HOLE in raw and not any(map(str.isalnum, raw)):
             parts[start:] = [seams.HOLE]  # only the commas between footnote marks are left
             return
-        raw = seams.without_marks(raw.replace(CODE_EDGE, ""))
+        raw = seams.without_marks(raw).replace(CODE_EDGE, "")
         text, before = " ".join(raw.split()), self._text_before(start)
         is_link = is_note or self._link_from is not None or self._linked > linked
         if tag == "sub":
@@ -223,9 +218,8 @@ class InlineReader(SilentReader):
 
     def _drop_ellipsis(self) -> None:
         """The dots that stand for a folded end of a sentence go when it is unfolded."""
-        for index in range(len(self._parts) - 1, max(len(self._parts) - 5, self._block_from), -1):
-            if self._parts[index].strip() in ("...", "…"):
-                self._parts[index] = ""
+        start = max(len(self._parts) - 4, self._block_from)
+        self._parts[start:] = [p[:-40] + _ELLIPSIS.sub("", p[-40:]) for p in self._parts[start:]]
 
 
 def close_both(first: Closer, second: Closer) -> None:

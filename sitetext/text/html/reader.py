@@ -103,6 +103,10 @@ class BlockReader(HidingReader):
         elif closer is not None:
             closer()
 
+    def is_plain_inline(self, classes: str) -> bool:
+        """Whether an inline element with only these classes does just what its tag says."""
+        return not self._inline_looks[classes]
+
     def checked_depth(self) -> int:
         """The number of open elements. Raises PageRefused once the page has too many blocks."""
         check_size(max(len(self._blocks), len(self._boxes)))

@@ -13,6 +13,8 @@ BREAK = "\0"  # stands for <br>: the parser never hands NUL on
 SOFT_BREAK = "\x1c"  # ends a line, but makes no empty one
 STYLE_EDGE = "\x1f"  # of an element that only styles its letters
 PART_START, PART_END = "\x1f\x1d", "\x1f\x1e"  # of any other inline element
+# Around code that may hold other marks. They go, and it becomes a CODE_EDGE.
+OUTER_CODE_EDGE = "\x0f"
 # The rare ones share their first character.
 RARE = "\x02"
 APART = "\x02\x03"  # a space, unless punctuation follows
@@ -41,6 +43,11 @@ _NEAR = 40  # characters on each side that are looked at
 
 def without_marks(raw: str) -> str:
     """The marks become spaces or nothing. Breaks and white space are left as they are."""
+    if OUTER_CODE_EDGE in raw:
+        pieces = raw.split(OUTER_CODE_EDGE)
+        code = OUTER_CODE_EDGE.join(pieces[1::2])
+        pieces[1::2] = without_seams(code).replace(CODE_EDGE, "").split(OUTER_CODE_EDGE)
+        raw = CODE_EDGE.join(pieces)
     if RARE in raw:
         if CONTROL_START in raw:
             raw = _CONTROL.sub(_in_place_of_control, raw)
