@@ -87,7 +87,7 @@ def candidates(
     has_keep: bool,
 ) -> Iterator[Candidate]:
     """`texts` are the paragraphs as scrubbed. `has_keep`: the site has `keep` selectors."""
-    places = _places(boxes)
+    places = {0: 0}
     href = url = ""
     for (raw, first, last, dropped_by, chance, linked, source), text in zip(
         found, texts, strict=True
@@ -103,7 +103,7 @@ def candidates(
             href, url = source, resolve(source) or ""
         chance = (chance * 1000.0 + 0.5) // 1.0 / 1000.0
         is_pinned = has_keep and bool(box.state & KEPT)
-        place = places[first.box]
+        place = _place_of(first.box, boxes, places)
         yield _new(
             Candidate, (text, not dropped_by, chance, place, box.tag, share, url, label, is_pinned)
         )
@@ -116,16 +116,21 @@ def _last_label(block: Block) -> str:
     return label if is_last and len(label) < _LONGEST_LABEL else ""
 
 
-def _places(boxes: list[Box]) -> list[int]:
-    """A digest for each box of the tags and classes that lead to it, numbers left out."""
-    places = [0]
-    for box in boxes[1:]:  # a parent comes before its own
-        places.append(_place(places[box.parent], box.tag, box.classes[:100]))
-    return places
+def _place_of(index: int, boxes: list[Box], known: dict[int, int]) -> int:
+    """A digest of the tags and classes that lead to the box. Those on the way become `known`."""
+    way = []
+    while index not in known:
+        way.append(index)
+        index = boxes[index].parent
+    place = known[index]
+    while way:
+        box = boxes[index := way.pop()]
+        place = known[index] = _place(place, box.tag, box.classes[:100])
+    return place
 
 
 @lru_cache(maxsize=4096)
 def _place(around: int, tag: str, classes: str) -> int:
-    """Only the first class: the later ones often name the post's category, or its state."""
+    """Numbers are left out, and the later classes, which often name a category or a state."""
     first = classes.split()[:1] if tag not in ("html", "body") else []
     return zlib.crc32(_DIGITS.sub("", " ".join([tag, *first])).encode("utf-8", "replace"), around)

@@ -72,6 +72,8 @@ def collapse(text: str) -> str:
 
 
 def without_code_edges(text: str) -> str:
+    if text.rfind(CODE_EDGE) == 0 and text.isascii() and not text[1:2].isspace():
+        return text[1:]  # a listing
     text = text.replace(CODE_EDGE, "").strip()
     if "  " in text or ("\n" in text and (" \n" in text or "\n " in text or "\n\n" in text)):
         text = collapse(text)

@@ -177,7 +177,7 @@ class BlockCutter:
             if not state & PREFORMATTED:
                 texts.append(_lines_of(piece, state))
                 continue
-            piece = without_marks(seams.without_seams(piece)).replace(CODE_EDGE, "")
+            piece = without_marks(seams.bare_code(piece).replace(OUTER_CODE_EDGE, ""))
             piece = piece.replace(BREAK, "\n").replace(SOFT_BREAK, "\n")
             prose = None if is_named_code(self._box, self._boxes) else unwrapped(piece)
             texts += prose or [CODE_EDGE + collapse(piece)]

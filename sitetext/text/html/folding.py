@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from sitetext.text.html import looks
-from sitetext.text.html.blocks import HIDDEN, Block, Box
+from sitetext.text.html.blocks import FALLBACK, HIDDEN, UNSEEN, Block, Box
 from sitetext.text.patterns import pattern
 
 _POINTERS = ("aria-controls", "data-target", "data-bs-target")
@@ -32,6 +32,9 @@ _OF_EMBEDS = pattern(
     r"|drittanbieter|video|видео|сторонн|внешн",
     re.IGNORECASE,
 )
+# Less than this in noscript is a plea to turn scripts on, not the page.
+_LEAST_FALLBACK_PROSE = 400
+_UNSEEN_TO_SEEN = 5
 _MOST_NOTICE_BLOCKS = 4
 _LONGEST_NOTICE = 900
 
@@ -81,6 +84,19 @@ def hidden_prose(blocks: Sequence[Block], boxes: Sequence[Box], wanted: set[int]
         if boxes[number].parent in inside:
             inside.add(number)
     return any(b.box in inside and len(b.text) - b.linked >= _LEAST_PROSE for b in blocks)
+
+
+def show_what_a_script_would(blocks: Sequence[Block], boxes: Sequence[Box]) -> None:
+    """Where nearly all prose is hidden or in noscript, that is the page."""
+    prose = dict.fromkeys((0, HIDDEN, FALLBACK, UNSEEN), 0)
+    for block in blocks:
+        if (length := len(block.text) - block.linked) >= _LEAST_PROSE:
+            prose[boxes[block.box].state & UNSEEN] += length
+    for state, times in ((FALLBACK, _UNSEEN_TO_SEEN), (HIDDEN, 2 * _UNSEEN_TO_SEEN)):
+        if prose[state] > max(_LEAST_FALLBACK_PROSE, times * prose[0]):
+            for box in boxes:
+                box.state &= ~state
+            return
 
 
 def hide_consent_notice(caption: str, blocks: Sequence[Block], boxes: list[Box], box: int) -> None:

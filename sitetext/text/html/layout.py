@@ -49,6 +49,7 @@ def read_html(
             body := embedded_article(layout, declared.nodes, reader.scripts)
         ):
             _add_article(body, reader)
+        folding.show_what_a_script_would(layout.blocks, layout.boxes)
         return layout, reader.links
     finally:  # the parser keeps the reader until a garbage collection, but must not keep the page
         reader.release()

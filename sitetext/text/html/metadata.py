@@ -5,7 +5,6 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
-from functools import cached_property
 from typing import Any
 
 from sitetext.text.html.blocks import CODE_EDGE, UNSEEN, Box, Layout
@@ -49,6 +48,7 @@ class Declared:
 
     def __init__(self) -> None:
         self.linked_data: list[bytes] = []  # the JSON-LD scripts
+        self.nodes: list[dict[str, Any]] = []  # the things that they describe, articles first
         self._language = ""
         self._meta: dict[str, str] = {}
         self._microdata: dict[str, str] = {}
@@ -87,16 +87,11 @@ class Declared:
         if _OTHERS_PROPERTIES.isdisjoint(around) and (value := value or text.strip()):
             self._microdata.setdefault(name, value)
 
-    @cached_property
-    def nodes(self) -> list[dict[str, Any]]:
-        """The things that JSON-LD describes, articles first."""
-        scripts = [text for text in self.linked_data[:30] if len(text) < _MOST_JSON]
-        nodes = [node for text in scripts for node in _nodes(parsed_json(text))]
-        return sorted(nodes, key=lambda node: not _WORK.search(str(node.get("@type"))))
-
     def describe(self, layout: Layout) -> None:
         """Fills in all that the page says about itself."""
-        if self.linked_data or self._meta or self._microdata or self._times:
+        if self.linked_data:
+            self.nodes = _nodes_of(self.linked_data)
+        if self.nodes or self._meta or self._microdata or self._times:
             layout.metadata = self._metadata(layout.boxes)
         elif self._language:
             layout.metadata = Metadata(_language(self._language))
@@ -180,6 +175,12 @@ def parsed_json(script: bytes) -> Any:
         return json.JSONDecoder(strict=False).raw_decode(text, start.start())[0] if start else None
     except (ValueError, RecursionError):
         return None
+
+
+def _nodes_of(scripts: list[bytes]) -> list[dict[str, Any]]:
+    values = (parsed_json(text) for text in scripts[:30] if len(text) < _MOST_JSON)
+    nodes = [node for value in values for node in _nodes(value)]
+    return sorted(nodes, key=lambda node: not _WORK.search(str(node.get("@type"))))
 
 
 def _nodes(value: object, depth: int = 0) -> Iterator[dict[str, Any]]:

@@ -45,8 +45,7 @@ def without_marks(raw: str) -> str:
     """The marks become spaces or nothing. Breaks and white space are left as they are."""
     if OUTER_CODE_EDGE in raw:
         pieces = raw.split(OUTER_CODE_EDGE)
-        code = OUTER_CODE_EDGE.join(pieces[1::2])
-        pieces[1::2] = without_seams(code).replace(CODE_EDGE, "").split(OUTER_CODE_EDGE)
+        pieces[1::2] = map(bare_code, pieces[1::2])
         raw = CODE_EDGE.join(pieces)
     if RARE in raw:
         if CONTROL_START in raw:
@@ -56,13 +55,17 @@ def without_marks(raw: str) -> str:
         raw = _RARE_MARKS.sub(_in_place_of_rare, raw)
         raw = raw.replace(" \x04", "").replace("\xa0\x04", "").replace("\x04", "")
     if STYLE_EDGE in raw:
-        raw = without_seams(_TIGHT_SEAM.sub(_in_place_of_seam, raw))
+        raw = _without_seams(_TIGHT_SEAM.sub(_in_place_of_seam, raw))
     return raw
 
 
-def without_seams(code: str) -> str:
+def bare_code(code: str) -> str:
     """Code is coloured word by word, and has all its spaces."""
-    return code.replace("\x1f", "").replace("\x1d", "").replace("\x1e", "")
+    return (_without_seams(code) if STYLE_EDGE in code else code).replace(CODE_EDGE, "")
+
+
+def _without_seams(raw: str) -> str:
+    return raw.replace("\x1f", "").replace("\x1d", "").replace("\x1e", "")
 
 
 def _sides(found: re.Match[str]) -> tuple[str, str]:
