@@ -41,17 +41,18 @@ def test_a_kill_counts_no_page_twice(glossary):
     code = """
 import os
 from sitetext.words.db import counts
-save_page = counts.save_page
-def save_or_die(db, page, tally):
-    save_page(db, page, tally)
-    if page == 20 and "DIE" in os.environ:
+save_pages = counts.save_pages
+def save_or_die(db, pages):
+    words = save_pages(db, pages)
+    if 35 in pages and "DIE" in os.environ:
         os.kill(os.getpid(), 9)
-counts.save_page = save_or_die
+    return words
+counts.save_pages = save_or_die
 """
     glossary.account.variables = {"DIE": "1"}
     assert glossary.run(code=code).code == -9
     glossary.account.variables = {}
-    assert re.search(r"words: 2\d pages indexed", glossary.run(code=code).stdout)
+    assert re.search(r"words: 1\d pages indexed", glossary.run(code=code).stdout)
     assert glossary.counts == {"casă": 40_000, "mare": 40_000}
 
 

@@ -1,7 +1,7 @@
 """Keeps each word's counts in step with the pages."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from sitetext.base.database import Row
@@ -21,35 +21,36 @@ class PageCounts(NamedTuple):
     commas: int
 
 
-def save_page(db: WordsDatabase, page: int, counts: PageCounts) -> None:
-    """Replaces what the page gave before."""
-    old_words = _take_away(db, page)
-    lower, capitals, taught = counts.lower.get, counts.capitals.get, counts.taught.get
-    rows = [
-        (word, count, lower(word, 0), capitals(word, 0), taught(word, 0), page)
-        for word, count in counts.count.items()
-    ]
-    db.run_many(
-        "INSERT INTO words (word, count, lower, capitals, taught, pages)"
-        " VALUES (?1, ?2, ?3, ?4, ?5, 1) ON CONFLICT (word) DO UPDATE SET count = count + ?2,"
-        " lower = lower + ?3, capitals = capitals + ?4, taught = taught + ?5, pages = pages + 1",
-        (row[:-1] for row in rows),
-    )
-    db.run_many(
-        "INSERT INTO counts (word, count, lower, capitals, taught, page)"
-        " VALUES ((SELECT id FROM words WHERE word = ?), ?, ?, ?, ?, ?)",
-        rows,
-    )
+class Standing(NamedTuple):
+    """A word's place in the index."""
+
+    id: int
+    count: int  # type: ignore[assignment]
+    weakest: int | None  # the score that a new example must beat
+
+
+def save_pages(db: WordsDatabase, pages: Mapping[int, PageCounts]) -> dict[str, Standing]:
+    """Replaces what these pages gave before. Together, as most of them have the same words."""
+    old_words = {word for page in pages for word in _take_away(db, page)}
+    words = _add_to_words(db, pages.values())
+    for page, counts in pages.items():
+        lower, capitals, taught = counts.lower.get, counts.capitals.get, counts.taught.get
+        db.run_many(
+            "INSERT INTO counts (page, word, count, lower, capitals, taught)"
+            " VALUES (?, ?, ?, ?, ?, ?)",
+            sorted(
+                (page, words[word].id, count, lower(word, 0), capitals(word, 0), taught(word, 0))
+                for word, count in counts.count.items()
+            ),
+        )
+        _save_totals(db, page, counts)
     db.run_many("DELETE FROM words WHERE id = ? AND count = 0", old_words)
-    db.mark_changed("revision")
-    if counts.taught or db.value("SELECT taught FROM pages WHERE id = ?", page):
-        db.mark_changed("lessons")
-    db.run(
-        "UPDATE pages SET stale = 0, words = ?, marked = ?, cedillas = ?, commas = ?, taught = ?"
-        " WHERE id = ?",
-        *(counts.count.total(), counts.marked, counts.cedillas, counts.commas),
-        *(counts.taught.total(), page),
-    )
+    return words
+
+
+def standing(db: WordsDatabase, words: Iterable[str]) -> dict[str, Standing]:
+    rows = db.among("SELECT word, id, count, weakest FROM words WHERE word IN", sorted(words))
+    return {row[0]: Standing._make(row[1:]) for row in rows}
 
 
 def forget_counts(db: WordsDatabase) -> None:
@@ -86,3 +87,34 @@ def _take_away(db: WordsDatabase, page: int) -> list[tuple[int]]:
     examples.drop_page(db, page)
     db.run("DELETE FROM counts WHERE page = ?", page)
     return [(row[-1],) for row in old]
+
+
+def _add_to_words(db: WordsDatabase, pages: Iterable[PageCounts]) -> dict[str, Standing]:
+    count, lower, capitals, taught, spread = (Counter[str]() for _ in range(5))
+    for page in pages:
+        count.update(page.count.elements())
+        lower.update(page.lower.elements())
+        capitals.update(page.capitals.elements())
+        taught.update(page.taught.elements())
+        spread.update(page.count.keys())
+    db.run_many(
+        "INSERT INTO words (word, count, lower, capitals, taught, pages)"
+        " VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (word) DO UPDATE SET count = count + ?2,"
+        " lower = lower + ?3, capitals = capitals + ?4, taught = taught + ?5, pages = pages + ?6",
+        (
+            (word, count[word], lower.get(word, 0), capitals.get(word, 0), taught.get(word, 0), n)
+            for word, n in sorted(spread.items())
+        ),
+    )
+    return standing(db, count)
+
+
+def _save_totals(db: WordsDatabase, page: int, counts: PageCounts) -> None:
+    db.mark_changed("revision")
+    if counts.taught or db.value("SELECT taught FROM pages WHERE id = ?", page):
+        db.mark_changed("lessons")
+    db.run(
+        "UPDATE pages SET words = ?, marked = ?, cedillas = ?, commas = ?, taught = ? WHERE id = ?",
+        *(counts.count.total(), counts.marked, counts.cedillas, counts.commas),
+        *(counts.taught.total(), page),
+    )

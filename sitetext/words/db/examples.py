@@ -1,10 +1,9 @@
 """Each word's best sentences, kept as places in the paragraphs."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from sitetext.base.database import Row
 from sitetext.words.db.schema import WordsDatabase
 
 KEPT = 3  # for each word
@@ -27,14 +26,9 @@ class StoredExample(NamedTuple):
     url: str
 
 
-def standing(db: WordsDatabase, words: Sequence[str]) -> Iterator[Row]:
-    """Each word with its id, its count, and the score that a new example must beat."""
-    return db.among("SELECT word, id, count, weakest FROM words WHERE word IN", words)
-
-
-def add(db: WordsDatabase, rows: Sequence[tuple[int, ...]]) -> None:
-    """Each word keeps its best."""
-    gainers = [(word,) for word in sorted({row[0] for row in rows})]
+def add(db: WordsDatabase, rows: Sequence[tuple[int, ...]], crowded: Iterable[int]) -> None:
+    """Each of the `crowded` words, which may now have too many, keeps its best."""
+    gainers = list(zip(sorted(crowded)))
     db.run_many(
         "INSERT INTO examples (word, score, page, key, paragraph, start, length)"
         " VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
@@ -81,17 +75,24 @@ def of_words(db: WordsDatabase, words: Sequence[int]) -> list[StoredExample]:
     return [StoredExample(*row) for row in rows]
 
 
-def of_all_headwords(db: WordsDatabase, above: int) -> Iterable[tuple[str, float, StoredExample]]:
-    """Those that score `above` this, by headword, with the share of each one's form."""
+def of_all_headwords(
+    db: WordsDatabase, above: int, mostly: float
+) -> Iterable[tuple[str, float, StoredExample]]:
+    """Those that score `above` this, by headword, with the share of each one's form.
+
+    A form that is a headword itself serves another only if it is `mostly` that one.
+    """
     rows = db.rows(
         f"SELECT lexeme, share, {_COLUMNS} FROM lexemes"
         " CROSS JOIN words ON words.id = lexemes.word"
         f" CROSS JOIN examples ON examples.word = words.id {_JOINS}"
-        " WHERE score > ?1 AND NOT unexplained UNION ALL"
+        " WHERE score > ?1 AND NOT unexplained AND (share >= ?2 OR lexeme = words.word OR NOT"
+        " EXISTS (SELECT 1 FROM lexemes own WHERE own.lexeme = words.word AND own.word = words.id))"
+        " UNION ALL"
         f" SELECT unknown.word, 1, {_COLUMNS} FROM unknown"
         " CROSS JOIN unknown_forms ON headword = unknown.word"
         f" CROSS JOIN examples ON examples.word = unknown_forms.word {_JOINS}"
         " WHERE score > ?1 ORDER BY 1",
-        above,
+        *(above, mostly),
     )
     return ((row[0], row[1], StoredExample(*row[2:])) for row in rows)

@@ -51,6 +51,10 @@ def next_stale_page(db: WordsDatabase) -> Row | None:
     return db.one("SELECT id, url FROM pages WHERE stale LIMIT 1")
 
 
+def mark_counted(db: WordsDatabase, page: int) -> None:
+    db.run("UPDATE pages SET stale = 0 WHERE id = ?", page)
+
+
 def teaching_pages(db: WordsDatabase) -> list[int]:
     return [page for (page,) in db.all("SELECT id FROM pages WHERE taught")]
 

@@ -12,7 +12,8 @@ class Basis(IntEnum):
 
     ENDING = 0  # it is what remains when a usual ending is replaced
     WRITTEN = 1  # it is the word itself
-    SURE = 2  # the lemmatiser has the word, or a hyphen sets the ending off
+    LIKELY = 2  # its ending can hardly be anything else
+    SURE = 3  # the lemmatiser has the word, or a hyphen sets the ending off
 
 
 # Each word takes the guess that the most words share; then the surest, then the shortest.
@@ -20,7 +21,7 @@ _CHOOSE_HEADWORDS = """
 WITH votes AS (SELECT headword, count(*) AS votes, max(basis) AS basis FROM guesses GROUP BY 1),
 ranked AS (
     SELECT word, headword, row_number() OVER (
-        PARTITION BY word ORDER BY votes DESC, votes.basis DESC, length(headword), headword
+        PARTITION BY word ORDER BY votes DESC, votes.basis DESC, length(headword), headword DESC
     ) AS place FROM guesses JOIN votes USING (headword)
 )
 INSERT INTO unknown_forms (word, headword) SELECT word, headword FROM ranked WHERE place = 1

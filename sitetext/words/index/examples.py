@@ -14,6 +14,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from sitetext.words.db import counts, examples, lexicon, unknown
+from sitetext.words.db.counts import Standing
 from sitetext.words.db.examples import KEPT, StoredExample
 from sitetext.words.db.schema import WordsDatabase
 from sitetext.words.index.tally import Sentence, Tally
@@ -31,6 +32,7 @@ SHOWN = 3
 _CODE = re.compile(r"[{}<>|\\=_#^~`*@\[\]]|\s[,.;:](?![.\w])|\(\s*\)")
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _CLUTTER = re.compile(r"""[(/:;%&+$"„«…—–\n]|\.\.| - """)
+_CUT_INITIAL = re.compile(r"\w\.,")
 _UNFINISHED = re.compile(r"(?:\.\.|…|\b\w\.)\W*$")
 
 
@@ -54,26 +56,27 @@ class UnknownWord(NamedTuple):
     first_seen: str
 
 
-def offer_examples(db: WordsDatabase, tallies: Mapping[int, Tally], language: Language) -> None:
+def offer_examples(
+    db: WordsDatabase,
+    tallies: Mapping[int, Tally],
+    words: Mapping[str, Standing],
+    language: Language,
+) -> None:
     """Stores each sentence of these counted pages that is among the best for one of its words."""
-    words = {word for tally in tallies.values() for word in tally.counts.count}
-    if not words:
-        return
     common = math.log(max(counts.totals(db)[1] * COMMON_SHARE, 5))
-    ids, rarity, bar = {}, {}, {}
-    for word, word_id, count, weakest in examples.standing(db, sorted(words)):
-        ids[word], rarity[word] = word_id, max(1 - math.log(count) / common, 0)
-        bar[word] = -math.inf if weakest is None else weakest
+    rarity = {word: max(1 - math.log(each.count) / common, 0) for word, each in words.items()}
+    bar = {word: each.weakest or -math.inf for word, each in words.items()}
     offers: defaultdict[str, list[tuple[int, ...]]] = defaultdict(list)
     for page, tally in tallies.items():
         for word, score, place in _page_offers(tally, rarity, bar, language):
             best = offers[word]
-            best.append((ids[word], score, page, *place))
+            best.append((words[word].id, score, page, *place))
             if len(best) >= KEPT:
                 best.sort(key=lambda row: -row[1])
                 del best[KEPT:]
                 bar[word] = max(bar[word], best[-1][1])
-    examples.add(db, sorted(row for best in offers.values() for row in best))
+    crowded = (words[word].id for word in offers if words[word].count > KEPT)
+    examples.add(db, sorted(row for best in offers.values() for row in best), crowded)
 
 
 def _page_offers(
@@ -119,7 +122,8 @@ def score_of(sentence: Sentence, rarity: Mapping[str, float], language: Language
         + sum(min(count, 4) for count in (names, numbers) if count > 1)
         + min(clutter, 4) * (clutter > 1 or "(" in text or ";" in text) * 2
         + 2 * bool(re.match(rf"(?:{language.pointers})(?!\S)", folded))
-        + 2 * bool(not text[0].isalpha() or _UNFINISHED.search(text[-8:]))
+        + 2
+        * bool(not text[0].isalpha() or _CUT_INITIAL.match(text) or _UNFINISHED.search(text[-8:]))
     )
     distance = max(BEST_LENGTH.start - length, length - BEST_LENGTH.stop, 0)
     small = 2 * distance + 10 * (names + numbers + clutter) + 2 * text.count(",")
@@ -146,21 +150,24 @@ def best_examples(
 
     def worth(each: StoredExample) -> tuple[bool, int]:
         share = shares[each.word]
-        is_used = any(each.url == other.url for other in chosen)
-        return share >= MOSTLY, each.score - SAME_PAGE * is_used - FLAW // 2 * (share < 1)
+        return share >= MOSTLY, each.score - SAME_PAGE * (each.url in urls) - FLAW // 2 * (
+            share < 1
+        )
 
     left = [each for each in found if each.score > 0]
     chosen: list[Example] = []
+    urls: set[str] = set()
     while left and len(chosen) < most:
         best = max(left, key=worth)
         chosen.append(Example(best.sentence, best.url))
+        urls.add(best.url)
         left = [each for each in left if each.sentence != best.sentence]
     return chosen
 
 
 def printable_examples(db: WordsDatabase) -> Iterator[tuple[str, Example]]:
     """For each headword, its flawless sentences, or else one that has a single flaw."""
-    rows = examples.of_all_headwords(db, above=WHOLE - 2 * FLAW)
+    rows = examples.of_all_headwords(db, WHOLE - 2 * FLAW, MOSTLY)
     for headword, group in groupby(rows, itemgetter(0)):
         found = {example: share for _, share, example in group if share >= SELDOM}
         shares = {example.word: share for example, share in found.items()}

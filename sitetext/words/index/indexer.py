@@ -19,9 +19,9 @@ from sitetext.words.language.dictionary import copy_word_list, dictionary_versio
 from sitetext.words.language.segment import pieces
 from sitetext.words.settings import WordSettings
 
-COUNTING_RULES = 2  # raise it when the same text would be counted differently
+COUNTING_RULES = 3  # raise it when the same text would be counted differently
 # Most pages touch the same parts of the file, so a commit for each would write them many times.
-WORDS_IN_A_COMMIT = 30_000
+WORDS_IN_A_COMMIT = 60_000
 PAGE_AS_WORDS = 30  # what a page costs besides its words
 CHECKS_IN_A_COMMIT = 2000
 
@@ -47,8 +47,8 @@ class Indexer:
     ) -> None:
         self._db, self._options, self._clock, self._progress = db, options, clock, progress
         self._language = options.language
-        # Examples are chosen at the end of a commit, when the counts tell more of what is common.
-        self._offers: dict[int, Tally] = {}
+        self._counted: dict[int, Tally] = {}  # to be saved at the end of the commit
+        self._searched: dict[int, Tally] = {}  # only for their examples
         self.pages = self.bytes = 0  # of what was new or changed
 
     def count_pages(self, source: Iterable[SourcePage]) -> None:
@@ -83,10 +83,17 @@ class Indexer:
                         break
                 else:
                     is_over = True
-                offer_examples(self._db, self._offers, self._language)
-                self._offers.clear()
+                self._save_tallies()
             if not is_over:
                 self.step_done()
+
+    def _save_tallies(self) -> None:
+        db, tallies = self._db, self._counted | self._searched
+        words = counts.save_pages(db, {page: each.counts for page, each in self._counted.items()})
+        words |= counts.standing(db, {w for t in self._searched.values() for w in t.counts.count})
+        self._counted, self._searched = {}, {}
+        if words:
+            offer_examples(db, tallies, words, self._language)
 
     def _follow_language(self) -> None:
         rules = fingerprint(COUNTING_RULES, self._language.code)
@@ -114,8 +121,8 @@ class Indexer:
 
     def _count(self, page: int, url: str) -> int:
         tally = tally_page(pages.own_paragraphs(self._db, page), self._language)
-        counts.save_page(self._db, page, tally.counts)
-        self._offers[page] = tally
+        pages.mark_counted(self._db, page)
+        self._counted[page] = tally
         self.pages += 1
         self._progress(self.pages, self.bytes, url)
         return tally.counts.count.total()
@@ -127,8 +134,8 @@ class Indexer:
             if page > int(db.note("searched") or 0):
                 db.set_note("searched", page)
                 db.mark_changed("revision")
-                self._offers[page] = tally_page(pages.own_paragraphs(db, page), self._language)
-                yield self._offers[page].counts.count.total()
+                self._searched[page] = tally_page(pages.own_paragraphs(db, page), self._language)
+                yield self._searched[page].counts.count.total()
         examples.forget_lost(db)
 
     def _follow_dictionary(self, legacy_encoding: str) -> None:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import compress, repeat
 from typing import NamedTuple
 
 from sitetext.text.scrub.language import foreign_paragraphs, is_detectable, sure_language
@@ -13,6 +14,7 @@ from sitetext.words.language.segment import WORD, sentence_spans, word_of
 
 # A page is let off with a third of the usual share; a paragraph, with none where under 3 are due.
 LENIENCE = 3
+LONGEST_PARTICLE = 5  # letters of a word that is part of the name around it
 _ABBREVIATED = re.compile(r"(?<![\w-])(\w{1,6})\.(?=[ \w,])")
 _TAG = re.compile(r"[#@](?<!\w.)\w+(?:[.-]\w+)*")  # a hashtag or a user name
 _QUOTATION = re.compile(r'[„“«"][^„“”«»"]{30,}[“”»"]')
@@ -87,8 +89,9 @@ def _sentences(paragraph: int, text: str, language: Language) -> Iterator[Senten
         )
         own = _TAG.sub(" ", own)
         if (verdict := is_ours(own)) is not False:
-            tokens = [token for token in WORD.findall(own) if word_of(token, language)]
-            words = [word_of(token, language) for token in tokens]
+            tokens = WORD.findall(own)
+            folded = list(map(word_of, tokens, repeat(language)))
+            tokens, words = list(compress(tokens, folded)), list(filter(None, folded))
             yield Sentence(paragraph, start, sentence, tokens, words, bool(verdict))
 
 
@@ -106,11 +109,16 @@ def _count_case(sentence: Sentence, counts: PageCounts, language: Language) -> N
     if language.capital_nouns:
         counts.lower.update(sentence.words)
         return
-    pairs = list(zip(sentence.tokens, sentence.words, strict=True))
     abbreviated = set(_ABBREVIATED.findall(sentence.text)) if "." in sentence.text[:-1] else ()
-    counts.lower.update([word for t, word in pairs if t == t.lower() and t not in abbreviated])
-    if not sentence.text.isupper():
-        counts.capitals.update([word for token, word in pairs[1:] if token != token.lower()])
+    is_name = [token != token.lower() for token in sentence.tokens]
+    if True in is_name[1:]:
+        for at in range(2, len(is_name) - 1):  # Otto von Bismarck
+            if is_name[at - 1] and is_name[at + 1] and len(sentence.words[at]) <= LONGEST_PARTICLE:
+                is_name[at] = True
+        if not sentence.text.isupper():
+            counts.capitals.update(compress(sentence.words[1:], is_name[1:]))
+    pairs = zip(sentence.words, is_name, strict=True)
+    counts.lower.update([word for word, flag in pairs if not flag and word not in abbreviated])
 
 
 def _marking(words: Sequence[str], language: Language) -> Marking:

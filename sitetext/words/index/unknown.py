@@ -11,6 +11,7 @@ from sitetext.words.language.rules import Language
 from sitetext.words.language.segment import parts_of
 
 SHORTEST_ROOT = 3
+LIKELY_SHARE = 0.9  # of a predicted lexeme, to list a word under it though nobody wrote it
 LONGEST_ELISION = 2  # l'homme, it's: in a language with no table of clitics
 
 
@@ -41,7 +42,10 @@ class WordChecker:
         if lexemes:
             return {max(lexemes, key=lexemes.__getitem__): Basis.SURE}
         new = [name for name in self._lemmatiser.guesses(word) if not self._lemmatiser.stems(name)]
-        return dict.fromkeys(new, Basis.ENDING) | {word: Basis.WRITTEN}
+        predicted = self._lemmatiser.predicted(word)
+        likely = [name for name in new if predicted.get(name, 0) >= LIKELY_SHARE]
+        guesses = dict.fromkeys(new, Basis.ENDING) | {word: Basis.WRITTEN}
+        return guesses | dict.fromkeys(likely, Basis.LIKELY)
 
     def _without_ending(self, word: str) -> str:
         stem, _, ending = word.rpartition("-")

@@ -4,7 +4,7 @@ import codecs
 import re
 import sys
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -17,7 +17,7 @@ from sitetext.words.db.schema import WordsDatabase
 from sitetext.words.language.rules import Language
 from sitetext.words.settings import WordSettings
 
-LOOKUP_RULES = 2  # raise it when the same dictionary would give a word other lexemes
+LOOKUP_RULES = 3  # raise it when the same dictionary would give a word other lexemes
 MOST_SPELLINGS = 20_000  # to try for one word; enough for about eleven letters that take marks
 _SAMPLE_BYTES = 1 << 20
 # Besides white space, what a spreadsheet or a hand puts between a form and its lexemes.
@@ -67,7 +67,9 @@ class WordList:
     """A user's list of forms and their lexemes, read from its copy in the database."""
 
     def __init__(self, db: WordsDatabase, language: Language) -> None:
-        self._db, self._language = db, language
+        self._language = language
+        # One word is asked about in several ways, one after another.
+        self._rows = lru_cache(8)(partial(lexicon.listed_forms, db))
 
     def stems(self, word: str) -> list[str]:
         return [word] if self._listed(word) else []
@@ -76,14 +78,14 @@ class WordList:
         return list(filter(None, self._listed(word)))
 
     def spellings(self, word: str) -> list[str]:
-        forms = dict(lexicon.listed_forms(self._db, self._language.plain(word)))
+        forms = dict(self._rows(self._language.plain(word)))
         return [form for form in forms if adds_marks(word, form, self._language)]
 
     def grammar(self, word: str) -> str:
         return " ".join(sorted({lexeme[-2:] for lexeme in self.lexemes(word)})) or "listed"
 
     def _listed(self, word: str) -> list[str]:
-        listed = lexicon.listed_forms(self._db, self._language.plain(word))
+        listed = self._rows(self._language.plain(word))
         return [lexeme for form, lexeme in listed if form == word]
 
 

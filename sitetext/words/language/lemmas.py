@@ -5,7 +5,7 @@ Each library is loaded when a word of its language is first asked about.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from typing import Any
 
@@ -16,7 +16,7 @@ from sitetext.words.language.segment import parts_of, word_of
 LEAST_SHARE = 0.01  # a rarer reading of a form is left out
 CACHED = 2000  # words; the index checks them in alphabetical order, so relatives are close
 SHORTEST_STEM = 3
-USUAL_WEIGHT = 3  # of simplemma's own lemma for a form, against 1 for any other
+USUAL_WEIGHT = 3  # of simplemma's lemma, and of a form that is a headword, against 1 for others
 _SIMPLEMMA_CODES = {"bs": "hbs", "hr": "hbs", "sr": "hbs", "no": "nb"}
 # pymorphy3 files these under words that dictionaries treat as other ones.
 _RUSSIAN_HEADWORDS = {"деньга": "деньги"}
@@ -48,16 +48,26 @@ class Lemmatiser:
 
     def guesses(self, word: str) -> list[str]:
         """What the headword of a word that is in no dictionary may be."""
-        found = rewritten(word, self._language.inflections)
-        return [guess for guess in dict.fromkeys(found) if len(guess) >= SHORTEST_STEM]
+        return self._possible(
+            rewritten(word, self._language.inflections) + list(self.predicted(word))
+        )
 
     def predicted(self, word: str) -> Shares:
-        """The lexeme of a word that is in no dictionary, if its ending tells it reliably."""
-        return {}
+        """The likeliest lexeme of a word that is in no dictionary, if its ending tells one."""
+        return _evenly(self._possible(rewritten(word, self._language.plain_inflections)))
+
+    def _possible(self, headwords: Iterable[str]) -> list[str]:
+        return [
+            name
+            for name in dict.fromkeys(headwords)
+            if len(name) >= SHORTEST_STEM and not re.search(self._language.no_headword, name)
+        ]
 
     def _look_up(self, word: str) -> Shares:
         stems, rules, usual = self.stems(word), self._language, self.lemma(word)
-        found = {usual, self.lemma(word.capitalize())} if rules.capital_nouns else {usual}
+        found = {usual}
+        if rules.capital_nouns or (stems and not usual and stems != [word]):  # or it may be a name
+            found.add(self.lemma(word.capitalize()))
         # simplemma has one lemma for a form. The definite form may show another: copii, copiii.
         found |= set(map(self.lemma, rewritten(word, rules.definite_plurals))) - {word}
         for stem in stems:
@@ -65,11 +75,13 @@ class Lemmatiser:
             if not (prefix and usual):
                 found.update(prefix + name for name in self._headwords(word, stem))
         found.discard("")
+        if len(found) < 2:
+            return dict.fromkeys(found, 1)
         doubtful = found if usual == word else found - {usual}
         found -= {name for name in doubtful if self._is_inflected(name, found)}
         rare = set(rewritten(word, rules.rare_tenses)).intersection(stems)
         found = found.difference(*map(self._infinitives, rare)) or found
-        weights = {name: USUAL_WEIGHT if name == usual else 1 for name in sorted(found)}
+        weights = {name: USUAL_WEIGHT if name in (usual, word) else 1 for name in sorted(found)}
         return {name: weight / sum(weights.values()) for name, weight in weights.items()}
 
     def _headwords(self, word: str, stem: str) -> set[str]:
@@ -78,12 +90,13 @@ class Lemmatiser:
         is_nominal = re.search(rules.noun_endings, word)
         if stem == self.lemma(word):  # a participle, say, belongs to its verb too
             return {stem} if is_nominal else {stem, lemma or stem}
-        definites = list(rewritten(stem, rules.definites))
         # Hunspell lists many an adjective's feminine as a word of its own.
         for masculine in set(rewritten(stem, rules.feminines)).intersection(self.stems(word)):
-            is_noun = stem in map(self.lemma, definites)
+            is_noun = stem in map(self.lemma, rewritten(stem, rules.definites))
             return {stem} if is_noun else self._headwords(word, masculine)
-        definite = any(self._is_form(form, stem) for form in definites)
+        if lemma in ("", stem) and not self._infinitives(stem):
+            return {stem}
+        definite = any(self._is_form(form, stem) for form in rewritten(stem, rules.definites))
         if definite and is_nominal:
             return {stem}
         if not definite:
@@ -107,7 +120,8 @@ class Lemmatiser:
         return self.lemma(form) == stem or stem in self.stems(form)
 
     def _find_lemma(self, word: str) -> str:
-        return word_of(_simplemma(self._language.code)(word) or "", self._language)
+        lemma = _simplemma(self._language.code)(word)
+        return word_of(lemma, self._language) if lemma else ""
 
     def _lost_prefix(self, word: str, stem: str) -> str:
         """Hunspell takes off prefixes too, though they make another lexeme."""
@@ -130,10 +144,12 @@ class RussianLemmatiser(Lemmatiser):
     """pymorphy3 has every reading of a form, and how likely it is."""
 
     def guesses(self, word: str) -> list[str]:
-        return list(self._shares(word))
+        return self._possible([*self._shares(word), *rewritten(word, self._language.inflections)])
 
     def predicted(self, word: str) -> Shares:
-        return _evenly(self.guesses(word)[:1])
+        name, share = next(iter(self._shares(word).items()))
+        # It takes many a loanword for a plural with no ending: сниффер, of сниффера.
+        return {word if name.startswith(word) else name: share}
 
     def _look_up(self, word: str) -> Shares:
         is_known = self.stems(word) or russian_morphology().word_is_known(word)
@@ -173,9 +189,9 @@ def lemmatiser_for(dictionary: Dictionary, language: Language) -> Lemmatiser:
     return (RussianLemmatiser if language.code == "ru" else Lemmatiser)(dictionary, language)
 
 
-def rewritten(word: str, rewrites: Rewrites) -> Iterator[str]:
+def rewritten(word: str, rewrites: Rewrites) -> list[str]:
     """The word with each of its endings that the table has, replaced."""
-    return (word[: len(word) - len(old)] + new for old, new in rewrites if word.endswith(old))
+    return [word[: len(word) - len(old)] + new for old, new in rewrites if word.endswith(old)]
 
 
 @cache
@@ -196,7 +212,7 @@ def _simplemma(code: str) -> Callable[[str], str | None]:
     except ValueError:  # it lacks the language
         return lambda _: None
     lookup = DictionaryLookupStrategy(factory)
-    return lambda word: lookup.get_lemma(word, code)
+    return lambda word: lookup.exact_lemma(word, code)
 
 
 def _evenly(lexemes: Iterable[str]) -> Shares:

@@ -38,6 +38,8 @@ class Language:
     linking: str = "(?!)"  # a pattern for the ending that a word takes only before a clitic
     old_spellings: tuple[tuple[str, str], ...] = ()  # patterns and their replacements
     inflections: Rewrites = ()  # from a form of a new word to what its headword may be
+    plain_inflections: Rewrites = ()  # those that hardly any headword could be mistaken for
+    no_headword: str = "(?!)"  # a pattern for what `inflections` may give, but no word is like
     definites: Rewrites = ()  # from a noun's or adjective's headword to forms that no verb has
     definite_plurals: Rewrites = ()  # from a plural to its definite form
     feminines: Rewrites = ()  # from an adjective's feminine to its masculine
@@ -95,7 +97,10 @@ ROMANIAN = Language(
     "ro",
     alphabet="[a-zà-öø-ž\u0219\u021b]",
     marks={"a": "ăâ", "i": "î", "s": "ș", "t": "ț"},
-    never=r"\bâ|â\b|\Bî[^nm]|[ăâ][aăâ]|[ăâî]î(?![nm])|ț[rlsștț]|sț|[sș]ș|șs",
+    never=(
+        r"\bâ|â\b|\Bî[^nm]|[cdfgjklnv]î|[ăâi][ăâ]|[ăâ]a|â[eo]|oâ|[ăâî]î(?![nm])"
+        r"|ț[bdfghjklnrsștțxz]|sț|[sș]ș|șs"
+    ),
     cedillas={"ş": "ș", "ţ": "ț"},
     same={"ǎ": "ă", "Ǎ": "Ă"} | _STRESS,
     usual_share=0.3,
@@ -115,6 +120,11 @@ ROMANIAN = Language(
         " ți>t ții>t ților>t ști>st știi>st știlor>st oare>or oasă>os oase>os oși>os ească>esc"
         " ești>esc ează>a ez>a ezi>a eze>a ăm>a at>a ată>a ate>a ând>a ește>i esc>i ești>i it>i"
     ),
+    plain_inflections=rewrites(
+        "ului> ul> urilor> urile> itatea>itate ității>itate itățile>itate ităților>itate iei>ie"
+        " ația>ație emia>emie izarea>izare izării>izare"
+    ),
+    no_headword=r"(?:ățe|ăre|iă|^..ă|[^aeiouflrm]f)$",
     definites=rewrites("ă>a ă>ei ă>ii ie>ia ie>iei e>ea e>ele ea>eaua u>ul >ul"),
     definite_plurals=rewrites("ii>iii"),
     feminines=rewrites("ă> oasă>os oare>or ească>esc ie>iu"),
@@ -148,14 +158,16 @@ RUSSIAN = Language(
     marks_are_optional=True,
     prefixes=("не", "анти", "сверх", "супер", "псевдо", "полу"),
     clitics=words("то либо нибудь кое ка таки де"),
+    inflections=rewrites("а> у> ом> е> ы> ов> ам> ами> ах> и>ь ью>ь ей>ь ям>ь ями>ь ях>ь"),
     pointers=(
         r"эт\w{1,3}|так(?:ой|ая|ое|ие|ом|их|ую|им|же)?|поэтому|однако|но|а|и|или|зато|тогда|там"
         r"|тут|здесь|затем|потом|далее|итак|впрочем|например|наконец|прич[её]м|следовательно|иначе"
-        r"|оба|обе|данн(?:ый|ая|ое)|друг(?:ой|ая|ое|ие)|тем не менее"
-        r"|\w{1,6} (?:эт\w{1,3}|того|н[её]м|ней|них)|в (?:результате|итоге|частности|противном)"
+        r"|оба|обе|данн(?:ый|ая|ое)|друг(?:ой|ая|ое|ие|ими?)|тем не менее"
+        r"|наоборот|напротив|разумеется|конечно|кстати|втор(?:ой|ая|ое)|во-вторых|последн(?:ий|ее)"
+        r"|[\w-]{1,9} (?:эт\w{1,3}|того|н[её]м|ней|них)|в (?:результате|итоге|частности|противном)"
         r"|то есть|с другой"
     ),
-    pronouns=r"^(?:он[аои]?|е[её]|его|их|ему|ей|им)|эт(?:от|а|и|ого|ой|ом|их|у|им)|также",
+    pronouns=r"^(?:он[аои]?|е[её]|его|их|ему|ей|им)|эт(?:от|а|и|ого|ой|ому?|их|у|ими?)|также|выше|ниже",
     abbreviations=words("им ул пер просп пос обл проф акад доц тов св см ср рис табл гл стр напр"),
     last_letters=words("я д п"),
 )
