@@ -47,6 +47,8 @@ def paragraphs(judged: Iterable[tuple[Block, str, float]], boxes: list[Box]) -> 
             own = 1000 if boxes[block.box].tag in HEADINGS else min(len(text), 999)
             if own >= weight or number - headline_at > _BLOCKS_FROM_HEADLINE:
                 href, weight, headline_at = block.last_link[0], own, number
+                if "#" in href:  # a post's or a section's own anchor, not another page's headline
+                    href = ""
         elif boxes[block.box].tag == "h1":
             href, weight, headline_at = "", 1000, number
         if block.continues and length < _LONGEST_PARAGRAPH and reason == found[-1].dropped_by:

@@ -189,3 +189,9 @@ def test_a_moved_a_new_or_an_edited_file_changes_the_cleaners_version(tmp_path):
 def test_importing_the_cleaner_loads_no_parser():
     loaded = python("import sys, textclean; print(*sys.modules)").split()
     assert not {"lxml", "w3lib", "tldextract", "pycld2", "sitetext.text.content"} & set(loaded)
+
+
+def test_a_paragraph_knows_the_headline_of_another_page_but_not_a_posts_own_anchor():
+    html = "".join(f"<h2><a href='{href}'>Ferry</a></h2><p>It sails." for href in ("a", "?p=2#p2"))
+    found = parse(html, main_content_only=False).candidates
+    assert [each.source for each in found if each.tag == "p"] == [URL + "a", ""]

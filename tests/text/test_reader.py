@@ -120,6 +120,8 @@ def test_a_partly_styled_word_stays_whole(html, text):
     ("<span aria-hidden=true>T</span><span class=sr-only>T</span>he end", "The end"),
     ("<x-y><template shadowrootmode=open><p>Shown</p></template></x-y>", "Shown"),
     ("<noscript><div>No</noscript><p>Yes", "Yes"),
+    (f"<noscript><p>{LONG}<p>Best with JavaScript</noscript>", f"{LONG}¶Best with JavaScript"),
+    (f"<noscript><p>{LONG[:-1]}, if JavaScript is on.<p>Turn it on.</noscript>", ""),
     ("<BUTTON><div><b></BUTTON><p>Yes", "Yes"),
     ("<template><table><tr><td>No</template><p>Yes", "Yes"),
     ("<svg><text>No</text><p>Yes", "Yes"),

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from sitetext.text.html import looks
 from sitetext.text.html.blocks import FALLBACK, HIDDEN, UNSEEN, Block, Box
+from sitetext.text.html.elements import CONTROL_TAGS
 from sitetext.text.patterns import pattern
 
 _POINTERS = ("aria-controls", "data-target", "data-bs-target")
@@ -32,7 +33,8 @@ _OF_EMBEDS = pattern(
     r"|drittanbieter|video|видео|сторонн|внешн",
     re.IGNORECASE,
 )
-# Less than this in noscript is a plea to turn scripts on, not the page.
+_OF_SCRIPTS = pattern(r"java ?script|\bjs\b|browser|браузер", re.IGNORECASE)
+# Less than this in noscript may be a plea to turn scripts on, not the page.
 _LEAST_FALLBACK_PROSE = 400
 _UNSEEN_TO_SEEN = 5
 _MOST_NOTICE_BLOCKS = 4
@@ -92,11 +94,30 @@ def show_what_a_script_would(blocks: Sequence[Block], boxes: Sequence[Box]) -> N
     for block in blocks:
         if (length := len(block.text) - block.linked) >= _LEAST_PROSE:
             prose[boxes[block.box].state & UNSEEN] += length
-    for state, times in ((FALLBACK, _UNSEEN_TO_SEEN), (HIDDEN, 2 * _UNSEEN_TO_SEEN)):
-        if prose[state] > max(_LEAST_FALLBACK_PROSE, times * prose[0]):
-            for box in boxes:
-                box.state &= ~state
-            return
+    if prose[FALLBACK] > max(_LEAST_FALLBACK_PROSE, _UNSEEN_TO_SEEN * prose[0]) or (
+        not prose[0] and _is_all_in_fallback(blocks, boxes)
+    ):
+        shown = FALLBACK
+    elif prose[HIDDEN] > max(_LEAST_FALLBACK_PROSE, 2 * _UNSEEN_TO_SEEN * prose[0]):
+        shown = HIDDEN
+    else:
+        return
+    for box in boxes:
+        box.state &= ~shown
+
+
+def _is_all_in_fallback(blocks: Sequence[Block], boxes: Sequence[Box]) -> bool:
+    """Whether a short page is in noscript, and is more than a plea to turn scripts on."""
+    own: list[int] = []  # this and the next two: lengths
+    pleas: list[int] = []
+    seen: list[int] = []
+    for block in blocks:
+        box, length = boxes[block.box], len(block.text) - block.linked
+        if box.state & UNSEEN == FALLBACK and box.tag not in CONTROL_TAGS:
+            (pleas if _OF_SCRIPTS.search(block.text) else own).append(length)
+        elif not box.state & UNSEEN:
+            seen.append(length)
+    return sum(own) > max(_LEAST_PROSE, sum(pleas), _UNSEEN_TO_SEEN * sum(seen))
 
 
 def hide_consent_notice(caption: str, blocks: Sequence[Block], boxes: list[Box], box: int) -> None:

@@ -106,11 +106,14 @@ class InlineReader(SilentReader):
     def _open_link(self, tag: str, attributes: Attributes) -> Closer:
         if "href" not in attributes:
             return None
-        self.links.note(tag, attributes)
+        parts, href = self._parts, attributes["href"]
+        self.links.note_anchor(href, attributes)
         if self._link_from is not None:
             return None
-        parts, href = self._parts, attributes["href"]
-        parts.append(seams.APART if self._linked and self._follows_a_link(href) else PART_START)
+        is_apart = (
+            self._linked and parts and parts[-1][-1:] in _SEAMS and self._follows_a_link(href)
+        )
+        parts.append(seams.APART if is_apart else PART_START)
         self._href = href
         self._link_from = len(parts)
         return self._close_link

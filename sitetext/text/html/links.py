@@ -71,14 +71,7 @@ class RawLinks:
     def note(self, tag: str, attributes: Mapping[str, str]) -> None:
         """Takes what an a, area, frame, iframe, base, link or meta element says about links."""
         if tag == "a" or tag == "area":
-            if href := attributes.get("href"):
-                self.hrefs.append(href)
-                if (
-                    "rel" in attributes
-                    or "data-method" in attributes
-                    or "data-confirm" in attributes
-                ):
-                    self._note_anchor(href, attributes)
+            self.note_anchor(attributes.get("href", ""), attributes)
         elif tag == "meta":
             self._note_meta(attributes)
         elif tag == "link":
@@ -89,11 +82,18 @@ class RawLinks:
         elif source := attributes.get("src"):
             self.hrefs.append(source)
 
-    def _note_anchor(self, href: str, attributes: Mapping[str, str]) -> None:
+    def note_anchor(self, href: str, attributes: Mapping[str, str]) -> None:
+        if not href or href[0] == "#":
+            return
+        self.hrefs.append(href)
+        if len(attributes) == 1:
+            return
         if "rel" in attributes:
             relations = attributes["rel"].lower()
             self._mark(href, _NOFOLLOW * ("nofollow" in relations) | _NEXT * ("next" in relations))
-        if attributes.get("data-method", "get").lower() != "get" or "data-confirm" in attributes:
+        if "data-confirm" in attributes or (
+            "data-method" in attributes and attributes["data-method"].lower() != "get"
+        ):
             self._mark(href, _ACTION)
 
     def _note_relation(self, href: str, attributes: Mapping[str, str]) -> None:
@@ -138,7 +138,7 @@ def resolve_links(raw: RawLinks, resolve: LinkResolver) -> tuple[list[str], Rela
     links: dict[str, int] = {}
     size = 0
     for href in dict.fromkeys(raw.hrefs + following):
-        if href[0] != "#" and (url := resolve(href)):
+        if url := resolve(href):
             mark = raw.marks.get(href, 0) | _mark_of_label(raw.labels.get(href, "")[:100])
             if url in links:
                 links[url] |= mark
