@@ -145,8 +145,7 @@ class SiteIndex:
         db.execute("REPLACE INTO page_lines VALUES (?, ?)", (number, novelty.page.packed()))
         sources = {each.source for each in text.candidates}
         source_keys = {source: text_key(source) if source else 0 for source in sources}
-        patterns = () if is_copy else dict.fromkeys(novelty.page.edges.values())
-        new = [(number, 0, 0, 0, key) for key in patterns if key]
+        new = [] if is_copy else [(number, 0, 0, 0, key) for key in novelty.page.patterns]
         owned, counted, known = [], [], novelty.known
         for key, each in novelty.lines.items():
             # sqlite3 binds an int several times faster than a bool

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sitetext.text.html.elements import HEADINGS
 from sitetext.text.page import Candidate
 
-_LEAST_PROSE = 40
+_LEAST_PROSE, _LEAST_OWN = 40, 150
 _NOT_PROSE = HEADINGS | {"pre"}
 _LONGEST_LABEL = 60
 _LONGEST_ROW, _LEAST_ROWS, _ROWS_SHARE = 250, 4, 0.6
@@ -19,7 +19,8 @@ _MORE = (
 )
 _MORE_LABEL = re.compile(rf"\W*(?:{_MORE})\b|[\s.…»›→>\[\]()]+$", re.IGNORECASE)
 _DOTS = re.compile(
-    rf"(?P<open>[\[(] ?)?(?:…|\.\.\.)(?(open) ?[\])])(?P<more> ?\W?(?:{_MORE})\b[^.!?]{{0,25}})?$",
+    r"(?P<open>[\[(] ?)?(?:…|\.\.\.|(?<![.!?])\.\.)(?(open) ?[\])])"
+    rf"(?P<more> ?\W?(?:{_MORE})\b[^.!?]{{0,25}})?$",
     re.IGNORECASE,
 )
 _SENTENCE_ENDS = (".", "!", "?", '"', "»", "”", ")")
@@ -52,17 +53,24 @@ def find_teasers(candidates: Sequence[Candidate], url: str) -> Teasers:
         [c.source for n, c in prose if c.source != url and (not c.last_label or n in cut_off)]
     )
     del under[""]
-    is_list = len(under) > 1 and 3 * len(under) >= len(prose)
+    are_many = len(under) > 1 and 3 * len(under) >= len(prose)
     dotted: dict[int, str] = {}
     for number, each in prose:
-        if "…" not in each.text and "..." not in each.text:
+        if "…" not in each.text and ".." not in each.text:
             continue
         text = cut_off.get(number, each.text)
         if dots := _DOTS.search(text, max(len(text) - 50, 0)):
-            is_alone = under[each.source] == 1 and (is_list or dots["open"])
+            is_alone = under[each.source] == 1 and (are_many or dots["open"])
             is_sure = number in cut_off or dots["more"] or is_alone
             (cut_off if is_sure else dotted)[number] = text[: dots.start()].rstrip()
+    is_list = are_many and not _has_own_text([each for _, each in prose], url)
     return Teasers(cut_off, dotted, _rows(candidates), is_list)
+
+
+def _has_own_text(prose: list[Candidate], url: str) -> bool:
+    """As a product has, beside the teasers of similar ones."""
+    own = sum(len(c.text) for c in prose if c.source in ("", url) and is_finished(c.text))
+    return own >= max(_LEAST_OWN, sum(len(each.text) for each in prose) / 3)
 
 
 def is_byline(each: Candidate) -> bool:
@@ -71,8 +79,13 @@ def is_byline(each: Candidate) -> bool:
         each.link_share
         and len(each.text) < _LONGEST_ROW
         and each.tag != "pre"
-        and not each.text.endswith((*_SENTENCE_ENDS, ":", ";", "…"))
+        and not is_finished(each.text)
     )
+
+
+def is_finished(text: str) -> bool:
+    """Whether it ends as a sentence does, or leads on to a list."""
+    return text.rstrip(")]").endswith((*_SENTENCE_ENDS, ":", ";", "…"))
 
 
 def _before_label(candidate: Candidate, labels: Counter[str]) -> str | None:

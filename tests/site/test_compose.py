@@ -1,7 +1,7 @@
 """The articles, whole and once."""
 
 import pytest
-from stories import crawl, flat, frame, lines, only, story, tagged, written
+from stories import WORDS, crawl, flat, frame, lines, only, story, tagged, written
 
 APPEAL = "Our small diary lives on its readers' gifts, so do think of sending one this month."
 
@@ -21,8 +21,9 @@ def front(marks, excerpt):
         lambda mark: f'<p>{cut(mark)}… <a href="/{mark}">Читать далее</a></p>',
         lambda mark: f"<p>{lines(mark)[0]} {lines(mark)[1][:50]}...</p>",
         lambda mark: tagged(lines(mark)),
+        lambda mark: f"<p>{lines(mark)[0][:100]}..</p>",
     ],
-    ids=["brackets", "a link", "over two paragraphs", "the whole post"],
+    ids=["brackets", "a link", "over two paragraphs", "the whole post", "two dots"],
 )
 def test_an_article_keeps_what_a_list_has_shown_of_it(account, serve, excerpt):
     site = serve(flat(4) | {"/": front(range(4), excerpt)})
@@ -71,6 +72,42 @@ def test_a_line_whose_numbers_change_is_template_too(account, serve):
     routes = flat(14) | {f"/{n}": story(n, end=line.format(n * 37, n)) for n in range(14)}
     crawl(account, serve(routes))
     assert written(account) == only("Home", *range(14))
+
+
+@pytest.mark.parametrize(
+    "details",
+    [
+        "<div>Filed under <a href=/c>{word}</a> by the editor of the {word} desk, number {n}</div>",
+        "<div>The {word} page (last edited by the {word} keeper on 2024-05-{n} 10:15)</div>",
+        "<h3>Subject of the thread: Tale {n} (read {n} times by now)</h3>",
+    ],
+    ids=["a link", "a date", "the title"],
+)
+def test_a_line_of_details_in_a_place_of_its_own_is_template(account, serve, details):
+    routes = {f"/{n}": story(n, end=details.format(word=WORDS[n], n=n)) for n in range(12)}
+    crawl(account, serve(flat(12) | routes))
+    assert written(account) == only("Home", *range(12))
+
+
+def test_a_last_line_without_a_full_stop_stays(account, serve):
+    ends = [f"A {word} at dusk, and the long wait for the other bank" for word in WORDS[:12]]
+    routes = {f"/{n}": story(n, end=f"<div>{end}</div>") for n, end in enumerate(ends)}
+    crawl(account, serve(flat(12) | routes))
+    assert set(ends) < set(written(account))
+
+
+def test_a_counter_after_br_goes(account, serve):
+    ends = [f"<p>{lines(f'{n}b')[0]}<br>Views: {7 * n}</p>" for n in range(8)]
+    crawl(account, serve(flat(8) | {f"/{n}": story(n, end=end) for n, end in enumerate(ends)}))
+    assert "Mark7b" in account.text and "Views" not in account.text
+
+
+def test_a_teaser_in_one_paragraph_with_its_headline_goes(account, serve):
+    rows = [
+        f'05.05.2024 <a href="/{m}">Tale {m}</a><br>{lines(m)[0].split(". ")[0]}.' for m in "ABC"
+    ]
+    crawl(account, serve({"/": frame(tagged(rows))} | {f"/{mark}": story(mark) for mark in "ABC"}))
+    assert written(account) == only(*"ABC")
 
 
 def test_a_print_layer_goes_and_a_refrain_stays(account, serve):

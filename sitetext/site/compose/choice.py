@@ -1,18 +1,19 @@
 """Gives each candidate paragraph of a page its fate, with the whole site in view."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from sitetext.settings.declared import Cleaning
-from sitetext.site.compose.copies import copies
+from sitetext.site.compose.copies import copies, trimmings
 from sitetext.site.compose.excerpts import Excerpts, Load
 from sitetext.site.compose.size_limit import without_cut_sentence
 from sitetext.site.compose.template import Template
 from sitetext.site.index import GatheredPage, Line, SiteIndex
 from sitetext.site.lines import LONG_LINE, line_key, long_lines
-from sitetext.site.teasers import Teasers, is_byline
+from sitetext.site.teasers import Teasers, is_byline, is_finished
 from sitetext.store.sites import Fate, PageKind
+from sitetext.text.html.elements import HEADINGS
 from sitetext.text.page import Candidate
 
 MOST_TEMPLATE_LINES = 200
@@ -42,26 +43,21 @@ class Choice:
 
     def of(self, page: GatheredPage, candidates: Sequence[Candidate]) -> Chosen:
         """For a writable page."""
-        keys, edges, teasers = self._index.page_lines(page)
+        lines = self._index.page_lines(page)
+        keys, teasers = lines.keys, lines.teasers
         known = self._index.lines(keys, but_only_on=page.number) if self._rules.drop_repeats else {}
         shared = {number: known[key] for number, key in enumerate(keys) if key in known}
         fates = [_WRITTEN if each.kept else _NOT_CONTENT for each in candidates]
-        for number in (
-            self._template.numbers(page, candidates, shared, edges) if self._template else ()
-        ):
-            fates[number] = Fate.TEMPLATE
-            if len(self.template_lines) < MOST_TEMPLATE_LINES:
-                pages = shared[number].pages if number in shared else 1
-                self.template_lines.setdefault(candidates[number].text, (pages, page.url))
-        if self._rules.drop_repeats:
-            written = {n: c for n, c in enumerate(candidates) if keys[n] and fates[n] is _WRITTEN}
-            for number in copies(written, keys):
-                fates[number] = Fate.COPY
+        template, with_counter = self._template, None
+        if template:
+            for number in template.numbers(page, candidates, shared, lines):
+                fates[number] = Fate.TEMPLATE
+                self._note(candidates[number].text, shared.get(number), page)
+            if template.has_counter(page, lines):
+                with_counter = max(lines.edges)
         chosen = Chosen(fates, [], [])
-        for number, line in shared.items():
-            if fates[number] is _WRITTEN and line.kept and line.owner != page.number:
-                fates[number] = Fate.REPEAT
-                chosen.repeats.append(keys[number])
+        if self._rules.drop_repeats:
+            chosen.repeats.extend(_mark_repeats(page, candidates, keys, shared, fates))
         suspects = _suspects(page, candidates, teasers)
         for number, each in enumerate(candidates):
             if fates[number] is not _WRITTEN:
@@ -70,17 +66,25 @@ class Choice:
             if number in suspects:
                 fates[number], text = self._without_teaser(page, each, number, teasers)
             if "\n" in text and fates[number] is _WRITTEN:
-                text = self._without_others_lines(page, each)
-                fates[number] = _WRITTEN if text else Fate.REPEAT
+                if number == with_counter and not each.pinned:
+                    each = each._replace(text=text.rpartition("\n")[0])
+                fates[number], text = self._by_lines(page, each)
             if text:
                 chosen.paragraphs.append((each, text))
         return chosen
 
+    def _note(self, text: str, line: Line | None, page: GatheredPage) -> None:
+        if len(self.template_lines) < MOST_TEMPLATE_LINES:
+            self.template_lines.setdefault(text, (line.pages if line else 1, page.url))
+
     def _without_teaser(
         self, page: GatheredPage, each: Candidate, number: int, teasers: Teasers
     ) -> tuple[Fate, str]:
-        is_row = number in teasers.rows or (page.kind == PageKind.LIST and is_byline(each))
-        if is_row and self._drops_rows and not each.pinned:
+        if (
+            self._drops_rows
+            and not each.pinned
+            and (number in teasers.rows or self._is_row(page, each))
+        ):
             return Fate.LIST_ROW, ""
         cut = teasers.cut_off.get(number, teasers.dotted.get(number))
         if self._excerpts and len(each.text) >= LONG_LINE:
@@ -90,6 +94,21 @@ class Choice:
         if number in teasers.cut_off:
             return Fate.CUT_OFF, without_cut_sentence(teasers.cut_off[number])
         return _WRITTEN, each.text
+
+    def _is_row(self, page: GatheredPage, each: Candidate) -> bool:
+        """A list's byline, or nothing but the label of a link to another page that was read."""
+        if page.kind == PageKind.LIST and is_byline(each):
+            return True
+        if each.link_share < 1 or each.tag in HEADINGS or is_finished(each.text):
+            return False
+        return each.source != page.url and bool(self._index.page_at(each.source))
+
+    def _by_lines(self, page: GatheredPage, each: Candidate) -> tuple[Fate, str]:
+        """For a paragraph that br parts."""
+        if self._excerpts and each.link_share and self._excerpts.is_headed_excerpt(each.text, page):
+            return Fate.EXCERPT, ""
+        text = self._without_others_lines(page, each)
+        return _WRITTEN if text else Fate.REPEAT, text
 
     def _without_others_lines(self, page: GatheredPage, candidate: Candidate) -> str:
         if not self._rules.drop_repeats or not (parts := long_lines(candidate)):
@@ -107,6 +126,30 @@ class Choice:
             return True
         template = None if candidate.pinned else self._template
         return bool(template and template.is_template_line(page, candidate, line))
+
+
+def _mark_repeats(
+    page: GatheredPage,
+    candidates: Sequence[Candidate],
+    keys: list[int],
+    shared: Mapping[int, Line],
+    fates: list[Fate],
+) -> list[int]:
+    """Marks what this page or another gives already, and returns the keys of the latter."""
+    written = {n: each for n, each in enumerate(candidates) if keys[n] and fates[n] is _WRITTEN}
+    for number in copies(written, keys):
+        fates[number] = Fate.COPY
+    repeats = [
+        number
+        for number, line in shared.items()
+        if fates[number] is _WRITTEN and line.kept and line.owner != page.number
+    ]
+    for number in repeats:
+        fates[number] = Fate.REPEAT
+    if repeats:
+        for number in trimmings({n: c for n, c in written.items() if fates[n] is _WRITTEN}):
+            fates[number] = Fate.COPY
+    return [keys[number] for number in repeats]
 
 
 def _suspects(

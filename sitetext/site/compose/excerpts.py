@@ -10,6 +10,7 @@ from sitetext.text.page import ParsedPage
 Load = Callable[[GatheredPage], ParsedPage | None]  # gives a page's stored text
 
 _WORD = re.compile(r"\w+")
+_TITLE_START = 20  # characters
 _RUN, _MOST_RUNS = 4, 40
 # A teaser that is cut off may also hold a caption or a date. A whole one must bring nothing new.
 _SHARE_IF_CUT, _SHARE_IF_WHOLE = 0.6, 0.95
@@ -30,7 +31,18 @@ class Excerpts:
             others = [linked, *opened] if linked else opened
         else:
             others = [each for each in opened if page.is_list or source in (each.url, each.asked)]
-        least = _SHARE_IF_CUT if is_cut else _SHARE_IF_WHOLE
+        return self._is_in(text, others, page, _SHARE_IF_CUT if is_cut else _SHARE_IF_WHOLE)
+
+    def is_headed_excerpt(self, text: str, page: GatheredPage) -> bool:
+        """Whether its first line has another page's title, and the rest is how that page begins."""
+        headline, _, rest = text.partition("\n")
+        opened = self._index.opened_by(rest)
+        others = [each for each in opened if each.title and each.title[:_TITLE_START] in headline]
+        return self._is_in(rest, others, page, _SHARE_IF_WHOLE)
+
+    def _is_in(
+        self, text: str, others: list[GatheredPage], page: GatheredPage, least: float
+    ) -> bool:
         return any(
             _share(text, self._words_of(other, page.url)) >= least
             for other in others

@@ -1,10 +1,10 @@
 """Which of a page's paragraphs belong to the site's template, by what its other pages show."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from sitetext.site.index import GatheredPage, Line, SiteIndex
-from sitetext.site.lines import pattern_key
+from sitetext.site.lines import PageLines, pattern_key
 from sitetext.text.page import Candidate
 
 MANY_PAGES = 3
@@ -32,7 +32,7 @@ class Template:
         page: GatheredPage,
         candidates: Sequence[Candidate],
         shared: Mapping[int, Line],
-        edges: Mapping[int, int],
+        lines: PageLines,
     ) -> list[int]:
         """Of the candidates that are template. `shared` has the index's rows by their numbers."""
         if self._text_pages.get(page.section, 0) < MANY_PAGES - 1:
@@ -41,11 +41,17 @@ class Template:
             number
             for number, line in shared.items()
             if line.pages >= MANY_PAGES and candidates[number].kept
-            if self._is_template(page, candidates[number], line.pages, number in edges)
+            if self._is_template(page, candidates[number], line.pages, number in lines.edges)
         ]
-        if any(edges.values()):
-            found += self._patterned(page, candidates, edges)
+        if any(lines.edges.values()):
+            found += self._patterned(page, candidates, lines.edges)
+        if details := {n: key for n, key in lines.details.items() if candidates[n].kept}:
+            found += self._details(page, candidates, details)
         return [number for number in found if not candidates[number].pinned]
+
+    def has_counter(self, page: GatheredPage, lines: PageLines) -> bool:
+        """Whether the page's text ends with a line that the template adds to it."""
+        return bool(self._on_pages(page, [lines.counter], _SHARE_FOR_A_PATTERN))
 
     def is_template_line(self, page: GatheredPage, candidate: Candidate, line: Line) -> bool:
         """For one line of a paragraph that br parts."""
@@ -59,14 +65,29 @@ class Template:
             or (is_edge and pages >= _MANY_AT_THE_EDGE)
         )
 
+    def _details(
+        self, page: GatheredPage, candidates: Sequence[Candidate], details: Mapping[int, int]
+    ) -> list[int]:
+        """Lines that have a place of their own and the same form on many pages, beside a text."""
+        common = self._on_pages(page, details.values(), _SHARE_OF_SITE)
+        found = [number for number, key in details.items() if key in common]
+        if not found:
+            return []
+        rest = sum(len(c.text) for n, c in enumerate(candidates) if c.kept and n not in found)
+        return [number for number in found if rest >= len(candidates[number].text)]
+
+    def _on_pages(self, page: GatheredPage, keys: Iterable[int], share: float) -> dict[int, int]:
+        """The keys that this share of the pages have, each with their number."""
+        least = max(_MANY_FOR_A_PATTERN, share * self._text_pages.get(page.section, 0))
+        lines = self._index.lines(keys, but_only_on=page.number)
+        return {key: line.pages for key, line in lines.items() if line.pages >= least}
+
     def _patterned(
         self, page: GatheredPage, candidates: Sequence[Candidate], edges: Mapping[int, int]
     ) -> list[int]:
         """Counters and tickers: lines that many pages have, with other numbers."""
         all_pages = self._text_pages.get(page.section, 0)
-        least = max(_MANY_FOR_A_PATTERN, _SHARE_FOR_A_PATTERN * all_pages)
-        lines = self._index.lines(edges.values(), but_only_on=page.number)
-        common = {key: line.pages for key, line in lines.items() if line.pages >= least}
+        common = self._on_pages(page, edges.values(), _SHARE_FOR_A_PATTERN)
         if not common:
             return []
         rest = Counter[int]()

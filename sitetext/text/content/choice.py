@@ -5,7 +5,6 @@ In a manual it is a note, and a short page gives the model too little to go by.
 """
 
 import re
-from collections.abc import Mapping
 from functools import lru_cache
 from operator import mul
 from typing import NamedTuple
@@ -18,8 +17,9 @@ from sitetext.text.html.blocks import Block, Layout
 from sitetext.text.html.elements import words
 
 _CUTOFF_SHARE = 0.5
-_SOME_CHANCE, _FAIR_CHANCE, _GOOD_CHANCE = 0.1, 0.2, 0.35
+_SOME_CHANCE, _FAIR_CHANCE, _GOOD_CHANCE, _LIKELY = 0.1, 0.2, 0.35, 0.85
 _CONTROL_LINK_SHARE = 0.8
+_LONGEST_ROW = 250
 _HINT_TOLERANCE = 0.2
 _SHORT_PAGE_BLOCKS = 20
 _LITTLE_PROSE = 1000  # characters
@@ -60,7 +60,7 @@ def choose(page: Measures, chances: list[float]) -> Choice:
         chances[number] = 0.0
     least = cutoff(chances, page.lengths)
     kept = [
-        chance >= least and not (block.linked and _is_control(block, page.copies))
+        chance >= least and not (block.linked and _is_control(block, chance, page))
         for chance, block in zip(chances, page.blocks, strict=True)
     ]
     for number in (_plain_text if is_short else _sentences)(page, kept, chances):
@@ -88,10 +88,16 @@ def cutoff(chances: list[float], lengths: list[float]) -> float:
     return _CUTOFF_SHARE * best
 
 
-def _is_control(block: Block, copies: Mapping[str, int]) -> bool:
+def _is_control(block: Block, chance: float, page: Measures) -> bool:
     """A post's buttons or a menu, which old markup puts in the same place as the text."""
     text = block.text
-    return block.linked > _CONTROL_LINK_SHARE * len(text) and (copies[text] > 1 or "\n" in text)
+    if block.linked > _CONTROL_LINK_SHARE * len(text):
+        return "\n" in text or page.copies[text] > 1 or _is_row(text)
+    return chance < _LIKELY and _is_row(text)
+
+
+def _is_row(text: str) -> bool:
+    return len(text) < _LONGEST_ROW and text.count(" | ") > 1
 
 
 def _sentences(page: Measures, kept: list[bool], chances: list[float]) -> list[int]:
@@ -123,6 +129,7 @@ def _plain_text(page: Measures, kept: list[bool], chances: list[float]) -> list[
         for number, block in enumerate(page.blocks)
         if 2 * block.linked < len(block.text)
         and not kept[number]
+        and not (block.linked and _is_row(block.text))
         and chances[number]
         > (_FAIR_CHANCE if hints[number] < worst_allowed or small_print(block.text) else 0.0)
     ]

@@ -7,6 +7,7 @@ All measures are floats, which Python compares fastest with the trees' threshold
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import accumulate, compress, count
 
 from sitetext.text.content.cues import LONGEST_LABEL, Topic, announces
@@ -60,7 +61,6 @@ class Measures:
         self.linked_before = running([block.linked for block in blocks])
         self.prose_before = running(self.prose)
         self.dates_before = running([place.dated for place in self.place_of])
-        self.copies = Counter([block.text for block in blocks])
         self.headline, self.headline_fit = self._find_headline()
         self.opening = self._find_opening()
         self._count_labels()
@@ -68,6 +68,11 @@ class Measures:
         self.usual_hint = sum(  # of the page's prose
             [self.paths[blocks[p.first].box].total * p.prose for p in self.places if p.prose]
         ) / (self.prose_before[-1] + 1)
+
+    @cached_property
+    def copies(self) -> Counter[str]:
+        """How many blocks have each text."""
+        return Counter([block.text for block in self.blocks])
 
     def _gather(self) -> list[Place]:
         places: dict[int, Place] = {}
