@@ -132,10 +132,10 @@ def crawl_site(context: Context, site: Site, version: str) -> SiteResult:
 
 def read_site(gathering: Gathering, folder: Path, stack: ExitStack) -> health.SiteCrawl:
     """Gather, then compose. If that leaves room under max_kb, gathering goes on."""
-    site, store = gathering.site, gathering.journal.store
+    site, load = gathering.site, gathering.load
     while True:
         gathering.go_on()
-        text = SiteText(site, gathering.space.index, store, textclean.polish, folder)
+        text = SiteText(site, gathering.space.index, load, textclean.polish, folder)
         if not (text.is_full or gathering.is_done):
             gathering.want_more(text.bytes)
         elif gathering.confirm():

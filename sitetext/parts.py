@@ -50,12 +50,25 @@ def job_names(settings: Settings) -> list[str]:
 
 
 def missing_for_sites(settings: Settings) -> list[str]:
-    """The extras that the sites need and lack. Going on without one would replace good text."""
+    """What the sites need and lack. Going on without it would replace good text."""
     sites = settings.crawled_sites
     needs = {
         ("languages", "LANGUAGES"): any(site.cleaning.languages for site in sites),
         ("warc", "A WARC file"): any(site.is_local and is_warc(site.url) for site in sites),
     }
+    lacking = [missing_extra(*need) for need, is_used in needs.items() if is_used]
+    codes = {code for site in sites for code in site.cleaning.languages}
+    return list(filter(None, lacking)) or _unknown_languages(codes)
+
+
+def _unknown_languages(codes: set[str]) -> list[str]:
+    if not codes:
+        return []
+    from sitetext.text.scrub.language import is_detectable
+
     return [
-        problem for need, is_used in needs.items() if is_used and (problem := missing_extra(*need))
+        f'LANGUAGES has "{code}", which is no language that can be detected. It takes the codes of'
+        ' languages, not of countries: "ro" for Moldova, "uk" for Ukraine.'
+        for code in sorted(codes)
+        if not is_detectable(code)
     ]

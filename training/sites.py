@@ -7,7 +7,7 @@ from unittest.mock import patch
 import textclean
 from sitetext.settings.declared import Cleaning
 from sitetext.site.compose.choice import Choice
-from sitetext.site.gather.kinds import by_text
+from sitetext.site.gather.kinds import SoFar, by_text
 from sitetext.site.index import TABLES, GatheredPage, SiteIndex
 from sitetext.text.content.model import Model
 from sitetext.text.html.links import RawLinks
@@ -34,7 +34,9 @@ def gather(texts: Sequence[ParsedPage]) -> SiteIndex:
     for number, text in enumerate(texts):
         url = _url(number)
         novelty = index.measure(text, [url], 0)
-        finding = by_text(url, text, novelty, 0, 0)
+        finding = by_text(
+            url, text, novelty, 0, SoFar(index, lambda page: texts[page.number], 0, False)
+        )
         page = GatheredPage(
             *(number, number, 0, url, url, number, "", 0, text.title, finding.kind, ""),
             *(finding.is_writable, novelty.teasers.is_list, novelty.size, None, "", None),

@@ -42,8 +42,8 @@ def line_chart(
 ) -> str:
     """One line a series, one point a label. NaN leaves a gap. It fills its container's width.
 
-    The labels at the positions `shaded` get a band, which the legend calls `shade_name`. Charts that
-    are given one `order` of all their series draw each in the same colour.
+    The labels at the positions `shaded` get a band, which the legend calls `shade_name`. Charts
+    that are given one `order` of all their series draw each in the same colour.
     """
     lines = {name: values[: len(labels)] for name, values in series.items()}
     known = [value for values in lines.values() for value in values if math.isfinite(value)]

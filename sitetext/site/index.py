@@ -6,7 +6,7 @@ under a link to a later one.
 
 import sqlite3
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -67,6 +67,9 @@ class GatheredPage(NamedTuple):
     failed_at: float | None
 
 
+Load = Callable[[GatheredPage], ParsedPage | None]  # gives a page's stored text
+
+
 class Line(NamedTuple):
     """A row of the table lines."""
 
@@ -120,7 +123,7 @@ class SiteIndex:
         known = self.lines(lines)
         novelty = Novelty(lines, known, page)
         if known:
-            self._compare(novelty, urls)
+            self._compare(novelty, urls, text.title)
         size = own = new_bytes = 0
         for key, candidate in lines.items():
             if not candidate.kept:
@@ -214,7 +217,7 @@ class SiteIndex:
         rows = self._db.execute(f"SELECT {_COLUMNS} FROM pages {rest}", values)
         return map(GatheredPage._make, rows)
 
-    def _compare(self, novelty: Novelty, urls: Sequence[str]) -> None:
+    def _compare(self, novelty: Novelty, urls: Sequence[str], title: str) -> None:
         """Finds the pages that it shares text with, and which of each two teases the other."""
         shared: Counter[int] = Counter()
         own_keys, teased_by, sources = set(map(text_key, urls)), set(), set()
@@ -229,7 +232,9 @@ class SiteIndex:
         is_list = novelty.teasers.is_list
         teases = {page.number for page in others if page.url in sources or page.asked in sources}
         lists = {page.number for page in others if page.is_list}
-        novelty.teased_by = (teased_by - teases | lists) if not is_list else set()
+        # A forum topic links to itself under each post's address, and is no teaser of that.
+        same = {p.number for p in others if p.title == title and 2 * shared[p.number] > p.size}
+        novelty.teased_by = (teased_by - teases | lists) - same if not is_list else set()
         novelty.teases = (teases | shared.keys() - lists) if is_list else teases
         rest = [page for page in others if page.number not in novelty.teased_by]
         novelty.nearest = max(rest, key=lambda page: shared[page.number], default=None)

@@ -186,3 +186,38 @@ def test_a_page_that_begins_to_redirect_for_a_while_is_followed(account, serve):
     site.routes["/1"] = redirect("/new")
     assert "failed" not in crawl(account, site, day=1).stdout
     assert account.marks == ["Home", "0", "New", "2"]
+
+
+def test_pages_closed_to_guests_are_no_alarm_and_close_their_shape(account, serve):
+    routes = {f"/{n}": story(n, [f"/posts/{n}{k}/reactions" for k in range(3)]) for n in range(10)}
+    site = serve({"/": story("Home", list(routes))} | routes)
+    site.otherwise = Reply("Log in", 403)
+    result = crawl(account, site)
+    assert (result.code, result.stderr) == (0, "")
+    assert len(site.paths) <= 22
+
+
+@pytest.mark.parametrize("view", ["?version={}", "?action=recall&v={}", "/revisions/{}/view"])
+def test_old_versions_are_not_written(account, serve, view):
+    routes = flat(8, "/wiki/Tale{}")
+    for n in range(8):
+        old = {f"/wiki/Tale{n}{view.format(v)}": v for v in (1, 2)}
+        routes[f"/wiki/Tale{n}"] = story(n, old)
+        for path, v in old.items():
+            routes[path] = story(n).replace(" today.", f" on day {v}.", 1)
+    site = serve(routes)
+    crawl(account, site)
+    assert written(account) == only("Home", *range(8))
+
+
+def test_a_page_that_always_asks_for_a_wait_is_asked_last(account, serve):
+    """A shop in maintenance mode, beside a healthy blog."""
+    site = serve(flat(6) | {"/3": Reply("", 503, {"Retry-After": "3600"})})
+    for day in (0, 1):
+        crawl(account, site, day)
+    assert written(account) == only("Home", 0, 1, 2, 4, 5)
+
+
+def test_a_language_that_the_detector_does_not_know_is_named(account, serve):
+    result = crawl(account, serve(flat(1)), settings={"LANGUAGES": ["en", "md"]})
+    assert result.code and "md" in result.stderr

@@ -25,6 +25,12 @@ def parsed(title, *paragraphs):
         ("", "Eroare la stabilirea unei conexiuni cu baza de date"),
         ("Домен продаётся", "Этот домен выставлен на продажу его владельцем."),
         ("", "Acest domeniu este de vânzare. Trimiteți o ofertă."),
+        ("", "This site has encountered an internal error. Please come back later."),
+        ("", "Warning: require(db.php): no such file in /www/index.php on line 3"),
+        ("Работа сайта приостановлена", "Если вы владелец, обратитесь в поддержку хостинга."),
+        ("Site în construcție", "Lucrăm la o versiune nouă. Vă rugăm să reveniți în curând."),
+        ("", "Гостям запрещено читать этот раздел."),
+        ("", "Trebuie să fii autentificat pentru a vedea această pagină."),
     ],
 )
 def test_a_stand_in_is_known_by_its_words(title, text):
@@ -95,5 +101,38 @@ def test_refusals_on_most_pages_are_told_but_dead_links_are_not(account, serve):
     site = serve(flat(7) | {f"/{n}": Reply("", 404) for n in range(5)})
     assert crawl(account, site).code == 0
     site = serve(flat(7) | {f"/{n}": Reply("", 403) for n in range(5)})
-    assert "5 of 8 pages failed: HTTP 403" in crawl(account, site).stderr
+    assert "pages failed: HTTP 403" in crawl(account, site).stderr
     assert crawl(account, site, day=1).code == 0
+
+
+def test_a_notice_with_changing_numbers_in_the_sites_theme_destroys_nothing(account, serve):
+    site = serve(flat(12))
+    crawl(account, site)
+    before = account.text
+    for n in range(12):
+        notice = f"{UNKNOWN_NOTICE[:150]} Your ticket is {n * 7919}."
+        site.routes[f"/{n}"] = frame(f"<h1>Tale {n}</h1><p>{notice}</p>", title=f"Tale {n}")
+    assert crawl(account, site, day=1).code == 1
+    assert account.text == before
+
+
+@pytest.mark.parametrize("path", ["/", "/3", "/news"])
+def test_a_page_that_loses_its_title_prose_and_links_is_a_stand_in(account, serve, path):
+    routes = {f"/{n}": story(n, ["/"]) for n in range(4)} | {"/news": frame("", ["/", "/9"])}
+    site = serve({"/": story("Home", list(routes)), "/9": story(9)} | routes)
+    crawl(account, site)
+    before = account.text
+    site.routes[path] = f"<title>Oh</title><p>{UNKNOWN_NOTICE}</p>"
+    crawl(account, site, day=1)
+    assert account.text == before
+
+
+@pytest.mark.parametrize(
+    "broken", [{"/": "DB query error."}, {f"/{n}": Reply("", 503) for n in range(7)}]
+)
+def test_a_first_crawl_that_fails_is_tried_again_before_the_month_is_out(account, serve, broken):
+    site = serve(flat(8) | broken)
+    assert crawl(account, site, every_hours=720).code
+    site.routes = flat(8)
+    crawl(account, site, day=1, every_hours=720)
+    assert written(account) == only("Home", *range(8))

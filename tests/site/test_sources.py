@@ -114,3 +114,33 @@ def test_names_in_a_zip_that_does_not_say_their_encoding(account, name, encoding
     path.write_bytes(path.read_bytes().replace(b"Q" * len(raw), raw))
     account.configure({"url": "a.zip", "include": name}).run()
     assert account.marks == ["A"]
+
+
+@pytest.mark.parametrize(
+    ("link", "kind", "before"),
+    [
+        (
+            "/category/news/",
+            "application/rss+xml",
+            "",
+        ),  # a section's feed: its entries are elsewhere
+        ("/rss/news.xml", "application/rss+xml", ""),  # the link names the feed itself
+        ("/", "application/octet-stream", ""),  # a static news.rss on a plain server
+        ("/", "application/x-rss+xml", ""),
+        ("/", "text/xml", "<br><b>Notice</b>: Undefined index in rss.php<br>"),
+    ],
+)
+def test_feeds_as_sites_really_serve_them(account, serve, link, kind, before):
+    site = serve(flat(3, "/2024/{}"))
+    items = "".join(f"<item><link>{site.url}/2024/{n}</link></item>" for n in range(3))
+    feed = f"{before}<rss><channel><link>{site.url}{link}</link>{items}</channel></rss>"
+    site.routes["/rss/news.xml"] = Reply(feed, 200, {"Content-Type": kind})
+    crawl(account, site, path="/rss/news.xml", depth=2)
+    assert written(account) == only(0, 1, 2)
+
+
+def test_a_later_capture_that_is_an_error_does_not_hide_the_good_one(account):
+    records = [warc_record(f"{HOME}/1", body) for body in (story(0), story(1), "DB query error.")]
+    (account.folder / "a.warc").write_bytes(b"".join(records))
+    account.configure("a.warc").run()
+    assert written(account) == only(1)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from sitetext.settings.declared import Cleaning
 from sitetext.site.compose.copies import copies, trimmings
-from sitetext.site.compose.excerpts import Excerpts, Load
+from sitetext.site.compose.excerpts import Excerpts
 from sitetext.site.compose.size_limit import without_cut_sentence
 from sitetext.site.compose.template import Template
-from sitetext.site.index import GatheredPage, Line, SiteIndex
+from sitetext.site.index import GatheredPage, Line, Load, SiteIndex
 from sitetext.site.lines import LONG_LINE, line_key, long_lines
 from sitetext.site.teasers import Teasers, is_byline, is_finished
 from sitetext.store.sites import Fate, PageKind

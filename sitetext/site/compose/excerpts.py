@@ -1,17 +1,11 @@
 """Tells whether a paragraph is an excerpt of another page that was read."""
 
-import re
-from collections.abc import Callable
 from functools import lru_cache
 
-from sitetext.site.index import GatheredPage, SiteIndex
-from sitetext.text.page import ParsedPage
+from sitetext.site.index import GatheredPage, Load, SiteIndex
+from sitetext.site.overlap import share_in, word_stream
 
-Load = Callable[[GatheredPage], ParsedPage | None]  # gives a page's stored text
-
-_WORD = re.compile(r"\w+")
 _TITLE_START = 20  # characters
-_RUN, _MOST_RUNS = 4, 40
 # A teaser that is cut off may also hold a caption or a date. A whole one must bring nothing new.
 _SHARE_IF_CUT, _SHARE_IF_WHOLE = 0.6, 0.95
 
@@ -44,29 +38,23 @@ class Excerpts:
         self, text: str, others: list[GatheredPage], page: GatheredPage, least: float
     ) -> bool:
         return any(
-            _share(text, self._words_of(other, page.url)) >= least
+            share_in(text, self._words_of(other, page)) >= least
             for other in others
             if other.number != page.number and other.section == page.section and other.is_writable
         )
 
-    def _read_words(self, page: GatheredPage, teaser_url: str) -> str:
-        """Without its own teasers, or two pages could each give up a text to the other."""
+    def _read_words(self, page: GatheredPage, teasing: GatheredPage) -> str:
+        """Without what it leaves to others, or two pages could each give up a text to the other."""
         text = self._load(page)
         if not text or page.is_list:
             return ""
-        teasers = self._index.page_lines(page).teasers
+        lines = self._index.page_lines(page)
+        known = self._index.lines(lines.keys, but_only_on=page.number)
+        left = {key for key, line in known.items() if line.kept and line.owner == teasing.number}
         own = [
             each.text
             for number, each in enumerate(text.candidates)
-            if each.kept and number not in teasers.cut_off
-            if not (each.source == teaser_url and each.last_label)
+            if each.kept and number not in lines.teasers.cut_off and lines.keys[number] not in left
+            if not (each.source == teasing.url and each.last_label)
         ]
-        return f" {' '.join(_WORD.findall(' '.join([text.title, *own]).lower()))} "
-
-
-def _share(teaser: str, words: str) -> float:
-    """The last word is left out, as it may be cut."""
-    own = _WORD.findall(teaser.lower())[:-1]
-    starts = range(0, len(own) - _RUN + 1, max(len(own) // _MOST_RUNS, 1))
-    found = sum(f" {' '.join(own[start : start + _RUN])} " in words for start in starts)
-    return found / max(len(starts), 1)
+        return word_stream([text.title, *own])

@@ -59,7 +59,8 @@ def count_failures(gathering: Gathering) -> Failures:
     found, site = Failures(), gathering.site
     for page in filter(has_failed, gathering.space.index.in_order()):
         found.count += 1
-        found.are_passing |= page.failure not in (None, FetchFailure.GONE)
+        is_closed = page.failure == FetchFailure.UNUSABLE and not page.failed_at
+        found.are_passing |= page.failure not in (None, FetchFailure.GONE) and not is_closed
         if page.failure and page.page:
             found.kept += 1
             found.first_kept = found.first_kept or page
@@ -138,9 +139,18 @@ def of_accepted(crawl: SiteCrawl, failures: Failures, last: SiteResult | None) -
     if outage:
         ending = Ending.WAITING if is_waiting and gathering.journal.got_further else Ending.CUT
         return Health(ending, f"failed: {outage}{_what_is_left(crawl, failures)}", failed=True)
+    ending = _ending(gathering, failures)
     if not text.bytes:
-        return Health(Ending.DONE, hints.why_no_text(gathering, text, failures.cause), failed=True)
-    return Health(Ending.DONE, _parsed(crawl, failures), loss=_loss(crawl, failures, last))
+        return Health(ending, hints.why_no_text(gathering, text, failures.cause), failed=True)
+    return Health(ending, _parsed(crawl, failures), loss=_loss(crawl, failures, last))
+
+
+def _ending(gathering: Gathering, failures: Failures) -> Ending:
+    """A crawl that met little but trouble is tried again before its schedule says so."""
+    if gathering.start.stand_in:
+        return Ending.REJECTED
+    is_mostly_down = failures.are_passing and _is_most(failures.count, gathering.space.tally.pages)
+    return Ending.CUT if is_mostly_down else Ending.DONE
 
 
 def _is_most(count: int, pages: int) -> bool:

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from sitetext.base.database import Database
 from sitetext.base.digest import text_key
 from sitetext.base.urls import readable
 from sitetext.fetch.messages import FetchFailure
@@ -17,9 +16,8 @@ from sitetext.site.compose.choice import Choice, Chosen
 from sitetext.site.compose.size_limit import fitting, output_size
 from sitetext.site.gather.kinds import A_LIST
 from sitetext.site.gather.recorder import page_note
-from sitetext.site.index import GatheredPage, SiteIndex
+from sitetext.site.index import GatheredPage, Load, SiteIndex
 from sitetext.store.sites import Fate, Note, PageKind, PageOutcome, PageText, Topic
-from sitetext.store.texts import load_text
 from sitetext.text.html.elements import HEADINGS
 from sitetext.text.page import ParsedPage
 
@@ -51,12 +49,12 @@ class _Part(NamedTuple):
 class SiteText:
     """Waits in a temporary file, as it may yet be rejected, or turn out too short."""
 
-    def __init__(self, site: Site, index: SiteIndex, store: Database, polish: Polish, folder: Path):
+    def __init__(self, site: Site, index: SiteIndex, load: Load, polish: Polish, folder: Path):
         self.bytes = 0
         self.short_bytes = 0  # of the content that MIN_LINE_LENGTH drops
         self.is_full = False
         self.digest = 0
-        self._site, self._index, self._store, self._polish = site, index, store, polish
+        self._site, self._index, self._load, self._polish = site, index, load, polish
         self._room = int(site.max_kb * 1024)
         self._parts = tempfile.SpooledTemporaryFile(IN_MEMORY_BYTES, dir=str(folder))  # noqa: SIM115
         self._choice = Choice(site.cleaning, index, self._load, index.count() > 1)
@@ -105,9 +103,6 @@ class SiteText:
         self.is_full = cut is not None or self.bytes == self._room
         repeats = " ".join(map(str, chosen.repeats))
         return _Part(text, about, "".join(chosen.fates), repeats, text_key(cut) if cut else None)
-
-    def _load(self, page: GatheredPage) -> ParsedPage | None:
-        return load_text(self._store, page.page or 0, page.parser_version, with_links=False)
 
     def _count_short(self, chosen: Chosen) -> None:
         for each, text in chosen.paragraphs:

@@ -92,11 +92,14 @@ class Frontier:
         self._db.executemany(_PUSH, rows)
         return new
 
-    def append(self, urls: Iterable[str], distance: int) -> None:
+    def append(self, urls: Sequence[str], distance: int) -> None:
         """Pages known without a link, to be visited after all others, even if they were put off."""
-        targets = [self._find_or_add(url).id for url in urls]
-        self._db.executemany("UPDATE nodes SET shape = NULL WHERE id = ?", zip(targets))
-        self._enqueue(targets, distance, None)
+        self.reopen(urls)
+        self._enqueue([self._find_or_add(url).id for url in urls], distance, None)
+
+    def reopen(self, urls: Iterable[str]) -> None:
+        """Lets a link put them on the stack again, if they were put off."""
+        self._db.executemany("UPDATE nodes SET shape = NULL WHERE url = ?", zip(urls))
 
     def top(self) -> Node | None:
         """It stays there until it is visited or put off."""

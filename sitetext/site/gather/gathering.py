@@ -20,6 +20,7 @@ from sitetext.site.gather import (
     requests,
     sampling,
     shapes,
+    twins,
     walk,
 )
 from sitetext.site.gather.parsing import CrawledPage, Parser, Parsing
@@ -32,8 +33,13 @@ from sitetext.store.journal import FetchJournal
 from sitetext.store.journals import Journals
 from sitetext.store.policy import ReplayMode
 from sitetext.store.sites import Note, PastRequest, SiteResult, failed_requests, past_requests
+from sitetext.store.texts import load_text
+from sitetext.text.page import ParsedPage
 
-_PARTS = (index, frontier, links, shapes, sampling, walk, requests, failed, listed, checkpoint)
+_PARTS = (
+    *(index, frontier, links, shapes, twins, sampling),
+    *(walk, requests, failed, listed, checkpoint),
+)
 _TABLES = "\n".join(part.TABLES for part in _PARTS)
 _MOST_RAISE = 8  # times the room that is left
 
@@ -123,6 +129,9 @@ class Gathering:
     def is_at_max_pages(self) -> bool:
         return self.space.tally.pages >= self.site.fetching.max_pages
 
+    def load(self, page: index.GatheredPage) -> ParsedPage | None:
+        return load_text(self.journal.store, page.page or 0, page.parser_version, with_links=False)
+
     def is_unchanged(self, last: SiteResult) -> bool:
         """Whether the last crawl's requests all give the same again."""
         if isinstance(self._getter, Client):
@@ -208,7 +217,7 @@ class Gathering:
     def _workspace(self, db: sqlite3.Connection, tally: Tally) -> walk.Workspace:
         site, parsing = self.site, self._tools.parsing
         pages = index.SiteIndex(db, site.cleaning.min_line_length)
-        recorder = Recorder(site, pages, tally, parsing.log.detail)
+        recorder = Recorder(site, pages, self.load, tally, parsing.log.detail)
         getting = Requests(self._getter, parsing, db, self._notices)
         return walk.Workspace(
             site, self._parser, db, tally, pages, recorder, getting, parsing.log.detail

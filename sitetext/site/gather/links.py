@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from sitetext.base.urls import host_of, readable
 from sitetext.settings.declared import Site
+from sitetext.site.gather.address import Address, address_of
+from sitetext.site.gather.patterns import pattern_of
 from sitetext.site.gather.scope import NOT_A_PAGE, Scope
-from sitetext.site.gather.service import Address, Refusal, address_of, refusal
-from sitetext.site.gather.shapes import pattern_of
+from sitetext.site.gather.service import Refusal, refusal
 from sitetext.store.sites import Note, Topic
 from sitetext.text.html.links import LinkMark
 from sitetext.text.page import ParsedPage
@@ -40,6 +41,16 @@ class LinkFilter:
             if is_taken:
                 links.append(link)
         return links
+
+    def entrance(self, text: ParsedPage) -> list[str]:
+        """For a splash page, whose only way on is a choice of language or a label like "Enter"."""
+        for url in text.links:
+            address = address_of(url)
+            if not self._scope.bars_link(url) and not refusal(address, 0, address):
+                self._db.execute("DELETE FROM left_out WHERE url = ?", (url,))
+                if self._admitted.pop(url, None) is False:
+                    return [url]
+        return []
 
     def of_listing(self, urls: Sequence[str]) -> list[str]:
         return [url for url in urls if self._admits(url, 0, address_of(url))]

@@ -9,7 +9,7 @@ from sitetext.fetch.messages import FetchFailure
 from sitetext.settings.declared import Site
 from sitetext.site.gather import kinds
 from sitetext.site.gather.parsing import CrawledPage
-from sitetext.site.index import GatheredPage, SiteIndex
+from sitetext.site.index import GatheredPage, Load, SiteIndex
 from sitetext.store.journal import FetchResult
 
 _OWN_FAILURES = (FetchFailure.TRANSIENT, FetchFailure.UNUSABLE)
@@ -41,9 +41,16 @@ class Tally:
         return self.sample_slot or self.last_slot
 
 
+def is_closed(result: FetchResult) -> bool:
+    """Whether it is a page for members, such as a profile: refused, and with no text to keep."""
+    return result.status in (401, 403) and not result.page
+
+
 def failed_at(result: FetchResult) -> float | None:
-    """None unless the page itself has failed, rather than gone or been left unasked."""
-    return result.at if result.failure in _OWN_FAILURES else None
+    """None unless the page itself has failed, rather than gone, closed or been left unasked."""
+    has_asked_to_wait = result.failure is FetchFailure.WAIT and result.status
+    has_failed = result.failure in _OWN_FAILURES and not is_closed(result)
+    return result.at if has_failed or has_asked_to_wait else None
 
 
 def page_note(page: GatheredPage, note: str) -> str:
@@ -55,10 +62,10 @@ class Recorder:
     """The one way into the index, for pages from the web and from disk alike."""
 
     def __init__(
-        self, site: Site, index: SiteIndex, tally: Tally, log: Callable[[str], None]
+        self, site: Site, index: SiteIndex, load: Load, tally: Tally, log: Callable[[str], None]
     ) -> None:
         self._site, self._index, self._tally, self._log = site, index, tally, log
-        self.last_url = ""
+        self._load, self.last_url = load, ""
 
     def add(
         self,
@@ -75,7 +82,8 @@ class Recorder:
             urls = [result.url, asked, text.relations.canonical or asked]
             novelty = self._index.measure(text, urls, section)
             usual = tally.size_of_hits / max(tally.hits, 1)
-            finding = kinds.by_text(result.url, text, novelty, doubt, usual)
+            so_far = kinds.SoFar(self._index, self._load, usual, bool(tally.sample_slot))
+            finding = kinds.by_text(result.url, text, novelty, doubt, so_far)
         tally.last_number += 1
         page = GatheredPage(
             number=tally.last_number,

@@ -31,8 +31,12 @@ TABLES = """
 CREATE TABLE requests (url TEXT, role TEXT, followed TEXT, result TEXT, UNIQUE (url, role));
 CREATE TABLE notices (text TEXT, url TEXT, PRIMARY KEY (text, url));  -- that took a page's place
 """
-FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml")
-XML_TYPES = ("application/xml", "text/xml")
+# Plain text and feeds count as a page only where the user has named them.
+START_TYPES = (
+    *(*PAGE_TYPES, "text/plain", "text/xml", "application/xml"),
+    *(f"application/{kind}+xml" for kind in ("rss", "x-rss", "atom", "rdf")),
+)
+_FEED_ENDINGS = (".rss", ".atom", ".xml", ".rdf")  # a plain server may know no type for these
 MOST_LISTING_KB = 50 * 1024  # the sitemap protocol's own limit
 PAGES_WITH_ONE_NOTICE = 3
 _LEAST_GOOD_TEXT = 40
@@ -49,8 +53,8 @@ class Role(StrEnum):
     def request(self, url: str) -> Request:
         if self is Role.PAGE:
             return Request(url)
-        if self is Role.START:  # plain text counts as a page only where the user has named it
-            return Request(url, types=(*PAGE_TYPES, "text/plain", *FEED_TYPES, *XML_TYPES))
+        if self is Role.START:
+            return Request(url, types=None if url.endswith(_FEED_ENDINGS) else START_TYPES)
         if self is Role.LISTING:
             return Request(url, types=None, max_kb=MOST_LISTING_KB)
         return robots_request(origin_of(url))
@@ -119,6 +123,8 @@ class Requests:
         if not before:
             return crawled
         reason = text.problem or (f"a stand-in: {name}" if name else "")
+        if not reason and stand_ins.has_left_its_site(text, before, request.url):
+            reason = "a stand-in: it has lost its title, its text and its links"
         # A start page that has shrunk takes its site with it, which the site's health then judges.
         if not reason and role is Role.PAGE:
             reason = self._loss(request, text, before)
@@ -145,7 +151,7 @@ class Requests:
             return "" if text.visible_digest or text.links else "it is blank"
         if stand_ins.has_lost_its_text(text, before):
             return "a stand-in: it has lost its text"
-        notice = "\n".join(text.paragraphs)
+        notice = stand_ins.notice_in(text)
         if not notice or stand_ins.shares_prose(text, before):
             return ""
         if notice in self._notices:

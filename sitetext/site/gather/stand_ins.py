@@ -1,7 +1,9 @@
 """Knows an error, a challenge or a notice that came with a good status in place of a page."""
 
 import re
+from collections.abc import Sequence
 
+from sitetext.base.urls import site_of
 from sitetext.text.html.elements import HEADINGS
 from sitetext.text.page import ParsedPage
 
@@ -23,7 +25,7 @@ _PHRASES = {
         r"|(?:страниц|документ|материал|стать|запис|новост|сторінк|файл)\w*.{0,60}?"
         r" (?:не (?:найден|существует|знайден|існує)|удал[её]н)|нет такой страницы"
         r"|такой страницы нет"
-        r"|ничего не найдено"
+        r"|ничего не найдено|публикаций на сайте не найдено"
         r"|(?:pagin|articol)\w*.{0,60}? (?:nu (?:a (?:putut fi|fost)|poate fi) g[ăa]sit"
         r"|nu (?:mai )?exist|neg[ăa]sit|inexistent)|seite nicht gefunden|page introuvable"
     ),
@@ -39,6 +41,13 @@ _PHRASES = {
         r"|слишком много запросов"
         r"|verific\w+ browser|(?:nu )?(?:sunte[țţt]i|e[șşs]ti) (?:un )?(?:robot|om)\b"
         r"|acces(?:ul)? interzis"
+        r"|making sure you.re not a bot|request is being verified|^one moment, please"
+    ),
+    "a plea to sign in": (
+        r"you (?:must|need to|have to) (?:be )?(?:log|sign)(?:ged|ed)? ?in"
+        r"|you (?:do not|don.t) have permission to|you are not authori[sz]ed"
+        r"|гостям запрещ|(?:должны быть|необходимо|нужно) авториз|у вас нет (?:прав|доступа)"
+        r"|trebuie s[ăa] (?:\w+ ){1,2}(?:autentific|conect|log)"
     ),
     "a plea to enable JavaScript": (
         r"(?:enable|turn on|activate|allow|requires?|needs?|without) (?:\w+ ){0,2}javascript"
@@ -54,44 +63,54 @@ _PHRASES = {
         r"|(?:can.?t|could not|cannot|unable to|failed to) connect to (?:\w+ ){0,2}(?:database"
         r"|mysql|db)"
         r"|too many connections|^sqlstate"
+        r"|(?:script|site|server) (?:has )?encountered an (?:\w+ )?error"
+        r"|^(?:warning|notice|parse error|fatal error): .{0,300} on line \d"
         r"|^(?:50\d )?(?:internal server error|bad gateway|gateway time)"
         r"|^(?:503 )?service (?:is )?(?:temporarily )?unavailable|has been a critical error"
         r"|(?:we are|we.re|site is|briefly) (?:\w+ ){0,2}(?:for|under"
         r"|undergoing) (?:\w+ )?maintenance"
-        r"|^(?:site )?(?:under|down for) maintenance|^maintenance mode"
+        r"|^(?:site )?(?:under|down for) (?:maintenance|construction)|^maintenance mode"
         r"|ошибка (?:\w+ ){0,4}(?:баз\w+ данных|бд\b|сервера|mysql)|внутренняя ошибка"
         r"|критическая ошибка"
         r"|(?:не удалось|невозможно) (?:\w+ ){1,3}баз\w+ данных"
-        r"|^(?:наш )?сайт (?:\w+ )?(?:недоступен|закрыт)"
+        r"|^(?:извините, |наш )?(?:сайт|форум) (?:\w+ )?(?:недоступен|закрыт|отключ[её]н)"
+        r"|^сайт (?:находится )?(?:на реконструкции|в разработке)"
         r"|^(?:на сайте |извините, )?(?:ведутся |проводятся |идут )?технические работы"
         r"|eroare (?:\w+ ){0,5}(?:baz[aăe]i? de date|server)|eroare intern[ăa]"
         r"|conecta (?:\w+ ){0,2}baza de date"
-        r"|site\S* (?:este |se afl[ăa] )?(?:temporar indisponibil|[îi]n mentenan)"
+        r"|site\S* (?:este |se afl[ăa] )?(?:temporar indisponibil|[îi]n (?:mentenan|construc))"
     ),
     "a parked domain": (
         r"(?:^|domain\b.{0,40}?|\.\w{2,6} )(?:is|may be) (?:for sale|parked)|buy this domain"
         r"|domain (?:name )?has expired|account has been suspended"
         r"|домен\w*.{0,40}? (?:прода[её]тся|припаркован|выставлен на продажу|ист[её]к)"
+        r"|^домен не (?:прилинкован|привязан|подключ[её]н).{0,60}"
+        r"|^welcome to nginx|^apache\d? (?:\w+ )?(?:default|test) page"
         r"|купить этот домен"
-        r"|(?:аккаунт|хостинг|сайт) (?:\w+ )?(?:заблокирован|приостановлен)"
+        r"|(?:аккаунт|хостинг|сайта?) (?:\w+ )?(?:заблокирован|приостановлен)"
         r"|domeniu\w*.{0,40}? (?:de v[âa]nzare|parcat|expirat)|cont\w* (?:\w+ ){0,2}suspendat"
     ),
 }
 # One of these is in every phrase above, and few short pages have any: most never compile them.
 _CUES = (
-    *("404", "50", "found", "find", "exist", "moment", "attention", "check", "verif", "robot"),
-    *("human", "ddos", "captcha", "traffic", "denied", "forbidden", "blocked", "too many", "error"),
-    *("javascript", "connect", "sql", "gateway", "unavailable", "maintenance", "sale", "parked"),
-    *("domain", "suspended", "найден", "существ", "існує", "удал", "страниц", "браузер", "робот"),
-    *("запрос", "человек", "доступ", "ошибка", "данных", "сайт", "работы", "домен", "аккаунт"),
-    *("хостинг", "pagin", "articol", "seite", "introuvable", "sunte", "ti om", "ti un om", "acces"),
-    *("eroare", "de date", "site", "domeniu", "suspendat"),
+    """
+404, 50, found, find, exist, moment, attention, check, verif, robot, human, ddos, captcha,
+traffic, denied, forbidden, blocked, too many, error, javascript, connect, sql, gateway,
+unavailable, maintenance, sale, parked, domain, suspended, найден, существ, існує, удал,
+страниц, браузер, робот, запрос, человек, доступ, ошибка, данных, сайт, работы, домен, аккаунт,
+хостинг, pagin, articol, seite, introuvable, sunte, ti om, ti un om, acces, eroare, de date,
+site, domeniu, suspendat, not a bot, you must, you need, you have, permission, not authori,
+гостям, авториз, нет прав, trebuie s, on line, construc, форум, nginx, apache
+""".replace("\n", " ")
+    .strip()
+    .split(", ")
 )
 _ADVICE = (
     r"sorry|please|try|later|moved|removed|deleted|mistyped|search|home ?page|administrator|browser"
     r"|cookies|second|ray id|request|server|domain|offer|извин|сожал|пожалуйста|попроб|позже|удал"
     r"|перемещ|поиск|главн|администр|браузер|секунд|запрос|сервер|домен|адрес|ne pare|rug[ăa]m"
     r"|[îi]ncerc|t[âa]rziu|mutat|[șşs]ters|c[ăa]ut|principal|secunde|domeniu|adres"
+    r"|support|web server|configur|owner|поддержк|хостинг|владел|панел|reveni|cur[âa]nd"
 )
 
 
@@ -99,7 +118,7 @@ def stand_in(page: ParsedPage) -> str:
     """What the page is by its own words, or "". An article about an error has more to say."""
     kept = [each for each in page.candidates if each.kept]
     size = sum(len(each.text) for each in kept)
-    if size > LONGEST:
+    if size > LONGEST or page.metadata.published:
         return ""
     headings = [each.text.lower() for each in kept if each.tag in HEADINGS]
     titles = [*re.split(r" [|–—·»:-]+ ", page.title[:300].lower()), *headings[:2]]
@@ -155,6 +174,22 @@ def has_lost_its_text(page: ParsedPage, before: ParsedPage) -> bool:
         return False
     longest = min(content_size(before) / 4, _MOST_OTHER_UNTITLED if same_title else _LONGEST_NOTICE)
     return size < longest and not shares_prose(page, before)
+
+
+def has_left_its_site(page: ParsedPage, before: ParsedPage, url: str) -> bool:
+    """Whether its title, its prose and its links to the rest of the site have all gone at once."""
+
+    def leads_on(links: Sequence[str]) -> bool:
+        return any(link != url and site_of(link) == site_of(url) for link in links)
+
+    is_other = page.title != before.title and not shares_prose(page, before)
+    return is_other and leads_on(before.links) and not leads_on(page.links)
+
+
+def notice_in(page: ParsedPage) -> str:
+    """Its text, less what one notice may vary from page to page: the heading and the numbers."""
+    body = (each.text for each in page.candidates if each.kept and each.tag not in HEADINGS)
+    return re.sub(r"\w*\d\w*", "0", "\n".join(body))
 
 
 def shares_prose(page: ParsedPage, other: ParsedPage) -> bool:

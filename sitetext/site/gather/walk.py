@@ -14,7 +14,7 @@ from sitetext.site.gather.failed import FailedBefore
 from sitetext.site.gather.frontier import Frontier, Node
 from sitetext.site.gather.links import MOST_NOTES, LinkFilter
 from sitetext.site.gather.parsing import CrawledPage, Parser
-from sitetext.site.gather.recorder import Recorder, Tally
+from sitetext.site.gather.recorder import Recorder, Tally, is_closed
 from sitetext.site.gather.requests import Requests, Role
 from sitetext.site.gather.sampling import Sampler, Turn
 from sitetext.site.gather.scope import Scope, folder_of
@@ -25,11 +25,12 @@ from sitetext.store.policy import Freshness
 from sitetext.store.sites import Note, PageKind, Topic
 from sitetext.store.texts import Listing
 from sitetext.text.html.links import SOON_SECONDS, read_refresh
+from sitetext.text.page import ParsedPage
 
 TABLES = "CREATE TABLE digests (node INTEGER PRIMARY KEY, digest TEXT);  -- of the visible text"
 LISTED_DISTANCE = 2
 MOST_REFRESHES = 5
-_MOST_TEXT_BEFORE_A_REFRESH = 200
+_LEAST_TEXT = 200
 _WITHOUT_TEXT = (PageKind.STAND_IN, PageKind.SHORT, PageKind.SERVICE)
 
 
@@ -65,8 +66,7 @@ class Walk:
         self._home, text = self.start.result.url, self.start.text
         self.has_feeds = isinstance(text, Listing) or site.feeds
         if isinstance(text, Listing):
-            home = text.home or self._home
-            scope = Scope(site, home, folder_of(path_of(home)) if text.home else "/")
+            scope = Scope(site, text.home or self._home, _folder_of_feed(text))
         else:
             scope = Scope(site, self._home)
         self._links = LinkFilter(site, scope, db)
@@ -111,14 +111,8 @@ class Walk:
         while True:
             start = space.requests.get(urls[-1], Role.START, or_feed(space.parser))
             target = _refresh_target(start, SOON_SECONDS)
-            is_empty = (
-                start.text and stand_ins.content_size(start.text) < _MOST_TEXT_BEFORE_A_REFRESH
-            )
-            if (
-                not is_empty
-                or target in ("", start.result.url, *urls)
-                or len(urls) > MOST_REFRESHES
-            ):
+            is_new = target not in ("", start.result.url, *urls)
+            if not (is_new and start.text and _is_empty(start.text)) or len(urls) > MOST_REFRESHES:
                 return start
             urls.append(target)
 
@@ -157,7 +151,9 @@ class Walk:
         else:
             freshness = Freshness(space.parser.version, None, True, listed and listed.date)
             crawled = space.requests.get(url, Role.PAGE, space.parser, bars, freshness)
-            if outage := self._client.given_up(self._home):
+            outage = self._client.given_up(self._home)
+            # Samples of several closed shapes in a row are no sign of a ban.
+            if outage and not (space.tally.sample_slot and is_closed(outage)):
                 space.tally.outage = outage.reason
                 space.tally.is_told_to_wait = outage.failure is FetchFailure.WAIT
         self._take(turn, chain[-1], crawled)
@@ -165,7 +161,7 @@ class Walk:
     def _take(self, turn: Turn, node: Node, crawled: CrawledPage) -> None:
         """`node` is where the turn's address led."""
         space, text, url = self._space, crawled.text, turn.node.url
-        repeats = bool(text and self._repeats_referrer(node, text.visible_digest))
+        repeats = bool(text and self._repeats_referrer(node, text))
         if repeats:
             space.tally.repeating_pages += 1
             crawled = crawled._replace(note="repeats the page that links to it; not followed")
@@ -186,6 +182,8 @@ class Walk:
             space.tally.nofollow_pages += bool(text.links)
             return
         links = self._links.of_page(node.url, text)
+        if node.distance == 1 and set(links) <= {node.url} and _is_empty(text):
+            links = self._links.entrance(text)
         if page.refresh and (target := _refresh_target(crawled)):
             links += self._links.of_listing([target])
         new = self._frontier.expand(node, links, text.relations.marks)
@@ -193,9 +191,11 @@ class Walk:
             digests = fingerprint(text.paragraphs), fingerprint(new) if new else ""
             space.requests.journal.note_content(crawled.result, *digests)
 
-    def _repeats_referrer(self, node: Node, digest: str) -> bool:
-        """As the pages past the end of a list do."""
-        db = self._space.db
+    def _repeats_referrer(self, node: Node, text: ParsedPage) -> bool:
+        """As the pages past the end of a list do. A gallery's may differ in their titles alone."""
+        db, digest = self._space.db, text.visible_digest
+        if digest and self._sampler.is_on and _is_empty(text):
+            digest += text.title
         db.execute("REPLACE INTO digests (node, digest) VALUES (?, ?)", (node.id, digest))
         query = "SELECT 1 FROM digests WHERE node = ? AND digest = ? AND digest != ''"
         return bool(db.execute(query, (node.referrer, digest)).fetchone())
@@ -218,6 +218,16 @@ class Walk:
         if not known or known.kind in _WITHOUT_TEXT:  # it may be standing in for this page too
             return ""
         return f"redirects to {readable(url)}, which was read already"
+
+
+def _is_empty(page: ParsedPage) -> bool:
+    return stand_ins.content_size(page) < _LEAST_TEXT
+
+
+def _folder_of_feed(feed: Listing) -> str:
+    """A section's feed names the section, though its entries may be anywhere on the site."""
+    folder = folder_of(path_of(feed.home)) if feed.home else "/"
+    return folder if all(path_of(link).startswith(folder) for link in feed.links) else "/"
 
 
 def _refresh_target(crawled: CrawledPage, most_seconds: float = float("inf")) -> str:

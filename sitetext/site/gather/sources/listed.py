@@ -25,9 +25,8 @@ CREATE TABLE listed (
 CREATE INDEX to_give ON listed (is_given) WHERE NOT is_given;
 """
 MOST_SITEMAPS, MOST_FEEDS = 1000, 20
-_FEED_START = re.compile(
-    rb"\s*(?:<\?[^>]*>\s*|<!--[^>]*>\s*){0,9}<(?:rss|feed|rdf:RDF|urlset|sitemapindex)[\s>]"
-)
+# PHP may print a notice before a feed, so this is not always the first tag.
+_ROOT = re.compile(rb"(?i)<(?:(rss|feed|rdf:RDF|urlset|sitemapindex)|html|head|body|p|div)[\s>]")
 
 
 class Listed(NamedTuple):
@@ -49,7 +48,7 @@ def or_feed(parser: Parser) -> Parser:
     """The parser for a start URL, which may be a feed."""
 
     def parse(body: bytes, content_type: str, url: str) -> ParsedPage:
-        if _FEED_START.match(body[:2000].removeprefix(b"\xef\xbb\xbf")):
+        if (root := _ROOT.search(body, 0, 2000)) and root[1]:
             return _parse_listing(body, content_type, url)
         return parser.parse(body, content_type, url)
 

@@ -13,19 +13,26 @@ from warcio.exceptions import ArchiveLoadFailed
 from sitetext.base.urls import absolute, canonical, site_of
 from sitetext.fetch.messages import PAGE_TYPES
 
+_LEAST_SHARE = 0.25
+
 
 def pages_in_warc(file: BinaryIO, limit: int) -> Mapping[str, Callable[[], tuple[str, bytes]]]:
-    """Site by site, in the order of the file. Of one address, the last capture counts."""
-    sites: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    """Site by site, in the order of the file.
+
+    Of one address the last capture counts, unless it is so much smaller that it must be an error.
+    """
+    sites: defaultdict[str, dict[str, tuple[int, int]]] = defaultdict(dict)
     with _as_value_errors():
         records = WARCIterator(file)
         for record in records:
             if url := _page_url(record):
-                sites[site_of(url)][url] = records.get_record_offset()
+                captures, size = sites[site_of(url)], record.length or 0
+                if size >= _LEAST_SHARE * captures.get(url, (0, 0))[1]:
+                    captures[url] = records.get_record_offset(), size
     return {
         url: partial(_read, file, offset, limit)
-        for offsets in sites.values()
-        for url, offset in offsets.items()
+        for captures in sites.values()
+        for url, (offset, _) in captures.items()
     }
 
 
