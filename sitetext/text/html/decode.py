@@ -47,11 +47,11 @@ def is_garbled(text: str, encoding: str) -> bool:
     sample = text[start : start + _SAMPLE]
     if not encoding.startswith("utf"):
         return _is_utf8_misread(sample, encoding, 1) or _is_another_alphabet(sample)
-    signs = _past_ascii(sample)
-    if any(sign in signs for sign in _CONVERTED_TWICE):  # the site itself has garbled it
+    # The site itself may have garbled it. One character is found much faster than two.
+    if any(sign[-1] in sample and sign in sample for sign in _CONVERTED_TWICE):
         least = 2 + len(sample) // 500
         return any(_is_utf8_misread(sample, name, least) for name in ("cp1252", "cp1251"))
-    return "î" in signs and "à" in signs and _is_all_accented(sample)
+    return "î" in sample and "à" in sample and _is_all_accented(sample)
 
 
 def _has_lost_letters(text: str) -> bool:

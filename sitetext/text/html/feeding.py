@@ -23,6 +23,7 @@ _ENDS = {
     # Or else a sign that the picture has a link, holds another, or was left open.
     b"svg": pattern(rb"<(?:/svg|(?i:a|svg|p|div|h\d|ul|ol|li|table|br|script|style))[\s>/]"),
 }
+_PIECE = 60_000  # bytes that are rewritten at once; each tag in them takes memory
 _LEAST_SKIPPED = 300  # bytes; the parser is faster through fewer
 
 
@@ -36,9 +37,12 @@ def feed(markup: bytes, reader: BlockReader, target: object) -> None:
 
     def feed_up_to(end: int) -> None:
         nonlocal done
-        piece = leaves.replaced(markup[done:end]) if leaves else markup[done:end]
-        feeder.feed(_PARAGRAPH_END.join(piece.split(b"</p>")))  # faster than replace
-        done = end
+        while done < end:
+            cut = markup.find(b"<", done + _PIECE, end)
+            piece = markup[done : cut if cut > 0 else end]
+            done += len(piece)
+            piece = leaves.replaced(piece) if leaves else piece
+            feeder.feed(_PARAGRAPH_END.join(piece.split(b"</p>")))  # faster than replace
 
     while found := _STOP.search(markup, position):
         position = found.end()

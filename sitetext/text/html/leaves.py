@@ -18,7 +18,6 @@ _START = rf'({"|".join(_MARKS)})(?: class="[^"&<>]{{0,200}}")?>'
 # One element, or two around the same text. The groups: the start tags, two names, the text.
 _LEAF = re.compile(rf"<({_START}(?:<{_START})?)([^<]*)(?(3)</\3>)</\2>".encode())
 _NAME_AND_CLASSES = re.compile(r'(\w+)(?: class="([^"]*)")?>')
-_LONGEST = 2_000_000  # bytes of markup; each leaf in them takes memory
 
 
 class Leaves:
@@ -30,7 +29,7 @@ class Leaves:
         self._ends: dict[bytes, bytes] = {}
 
     def replaced(self, markup: bytes) -> bytes:
-        pieces = _LEAF.split(markup) if len(markup) < _LONGEST else []
+        pieces = _LEAF.split(markup)
         if not (tags := pieces[1::5]):
             return markup
         for tag in set(tags).difference(self._starts):

@@ -77,9 +77,8 @@ def close_address_gaps(text: str, whole_sentences: bool) -> str:
 
 
 def _merged(text: str) -> str:
-    for _ in range(2):  # quotes inside brackets
-        text = _EMPTIED.sub(GAP, _RUN.sub(GAP, text))
-    return text
+    text, emptied = _EMPTIED.subn(GAP, _RUN.sub(GAP, text))
+    return _EMPTIED.sub(GAP, _RUN.sub(GAP, text)) if emptied else text  # quotes inside brackets
 
 
 def _without_pointer(sentence: str) -> str:

@@ -79,7 +79,7 @@ class SiteNames:
         # Word by word, because the pattern is slow to find that nothing starts at a letter.
         parts = piece.split(" ")
         for n, word in enumerate(parts):
-            if ("." in word[:-1] or "://" in word) and self._may_have_one(word):
+            if ("." in word or ":" in word) and self._may_have_one(word):
                 has_cjk = not word.isascii() and max(word) >= "\u2e80"
                 parts[n] = _NOT_CJK.sub(lambda run: mark(run[0]), word) if has_cjk else mark(word)
         return " ".join(parts)
