@@ -1,10 +1,21 @@
 """The rules of docs/text.md."""
 
+import re
+from pathlib import Path
+
 import pytest
 from cleaning import URL, chosen, cleaned, parse
 
 import textclean
 from sitetext.settings.declared import Cleaning
+
+MANUAL = (Path(textclean.__file__).parent / "docs/text.md").read_text("utf-8")
+
+
+def test_the_manuals_examples_are_written_as_it_says():
+    examples = re.findall(r"\| `([^`]+)` \| `([^`]+)` \|$", MANUAL, re.MULTILINE)
+    assert len(examples) > 20
+    assert [(html, "⏎".join(cleaned(html)).replace("\n", "⏎")) for html, _ in examples] == examples
 
 
 @pytest.mark.parametrize(
