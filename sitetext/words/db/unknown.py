@@ -65,6 +65,13 @@ def rows(db: WordsDatabase, containing: str, since: str, offset: int, limit: int
     )
 
 
+def headwords_like(db: WordsDatabase, plain: str) -> list[str]:
+    """With any diacritics."""
+    return [
+        word for (word,) in db.all("SELECT DISTINCT headword FROM guesses WHERE plain = ?", plain)
+    ]
+
+
 def headword_of(db: WordsDatabase, word: int) -> str | None:
     row = db.one("SELECT headword FROM unknown_forms WHERE word = ?", word)
     return row[0] if row else None

@@ -29,7 +29,7 @@ COMMON_SHARE = 1 / 20_000  # of the running words: a word this frequent is commo
 MOSTLY, SELDOM = 0.7, 0.3  # shares of a form's uses that belong to a lexeme
 SHOWN = 3
 
-_CODE = re.compile(r"[{}<>|\\=_#^~`*@\[\]]|\s[,.;:](?![.\w])|\(\s*\)")
+_CODE = re.compile(r"[{}<>|\\=_#^~`*@\[\]]|\s[,.;:](?![.\w])|\(\s*\)|\s--?[a-z]|://")
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _CLUTTER = re.compile(r"""[(/:;%&+$"„«…—–\n]|\.\.| - """)
 _CUT_INITIAL = re.compile(r"\w\.,")

@@ -2,28 +2,46 @@
 
 from sitetext.words.db import lexicon, unknown
 from sitetext.words.db.schema import WordsDatabase
+from sitetext.words.index.examples import MOSTLY
 from sitetext.words.language.dictionary import open_dictionary
-from sitetext.words.language.lemmas import lemmatiser_for
+from sitetext.words.language.lemmas import Lemmatiser, lemmatiser_for
+from sitetext.words.language.rules import Language
 from sitetext.words.language.segment import is_word
 from sitetext.words.settings import WordSettings
 
 
 def headwords_for(db: WordsDatabase, word: str, options: WordSettings) -> list[str]:
-    """A headword stands for itself, and a form for its lexemes. Diacritics may be left out.
+    """The word itself, if it is a headword, and then all of which it may be a form.
 
-    The dictionaries are loaded only for a form that the index does not have.
+    A word with no diacritics stands for each of its spellings: tari is a form of tare, and țări
+    of țară. So does a misspelt one.
     """
-    if lexicon.forms_of(db, word):
-        return [word]
     language = options.language
-    seen = lexicon.spellings_of(db, word, language.plain(word))
-    if lexicon.is_known(db, word):
-        seen = [form for form in seen if form.word == word]
-    names = [name for form in seen for name in _filed_under(db, form.id)]
-    if not names and is_word(word):
+    plain = language.plain(word)
+    is_exact = word != plain and lexicon.is_known(db, word)
+    seen = sorted(lexicon.spellings_of(db, word, plain), key=lambda form: -form.count)
+    names = [word]
+    for form in seen:
+        if form.word == word or not is_exact:
+            names += _filed_under(db, form.id)
+    if not is_exact and is_word(word):
         lemmatiser = lemmatiser_for(open_dictionary(db, options), language)
-        names = list(lemmatiser.lexemes_of_any_spelling(word)) or lemmatiser.guesses(word)
-    return [name for name in dict.fromkeys(names) if lexicon.forms_of(db, name)]
+        names += lemmatiser.lexemes_of_any_spelling(word) or _guesses(
+            db, word, lemmatiser, language
+        )
+    # Beside a headword, one that the index has only by doubtful forms is noise: три, of тереть.
+    least = MOSTLY if lexicon.forms_of(db, word) else 0
+    return [
+        name
+        for name in dict.fromkeys(names)
+        if any(name == word or form.share >= least for form in lexicon.forms_of(db, name))
+    ]
+
+
+def _guesses(db: WordsDatabase, word: str, lemmatiser: Lemmatiser, language: Language) -> list[str]:
+    """The unknown words of which this may be a form that nobody has written."""
+    guesses = [language.without_ending(word), *lemmatiser.guesses(word)]
+    return [name for guess in guesses for name in unknown.headwords_like(db, language.plain(guess))]
 
 
 def _filed_under(db: WordsDatabase, word: int) -> list[str]:

@@ -10,13 +10,14 @@ from typing import NamedTuple
 from sitetext.text.scrub.language import foreign_paragraphs, is_detectable, sure_language
 from sitetext.words.db.counts import PageCounts
 from sitetext.words.language.rules import Language
-from sitetext.words.language.segment import WORD, sentence_spans, word_of
+from sitetext.words.language.segment import ADDRESS, WORD, sentence_spans, word_of
 
 # A page is let off with a third of the usual share; a paragraph, with none where under 3 are due.
 LENIENCE = 3
 LONGEST_PARTICLE = 5  # letters of a word that is part of the name around it
 _ABBREVIATED = re.compile(r"(?<![\w-])(\w{1,6})\.(?=[ \w,])")
 _TAG = re.compile(r"[#@](?<!\w.)\w+(?:[.-]\w+)*")  # a hashtag or a user name
+_ADDRESS, _ADDRESS_SIGN = re.compile(ADDRESS), re.compile(r"[.:][^\s.]\S")
 _QUOTATION = re.compile(r'[„“«"][^„“”«»"]{30,}[“”»"]')
 
 
@@ -79,14 +80,15 @@ def tally_page(paragraphs: Iterable[tuple[int, str]], language: Language) -> Tal
 
 
 def _sentences(paragraph: int, text: str, language: Language) -> Iterator[Sentence]:
-    """Without those that are clearly in another language."""
-
+    """Without those that are clearly in another language, and without addresses and tags."""
     is_ours = partial(_is_in, language.code)
     for start, end in sentence_spans(text, language):
         sentence = text[start:end]
         own = _QUOTATION.sub(
             lambda found: " " if is_ours(found[0]) is False else found[0], sentence
         )
+        if _ADDRESS_SIGN.search(own):  # which is far quicker
+            own = _ADDRESS.sub(" ", own)
         own = _TAG.sub(" ", own)
         if (verdict := is_ours(own)) is not False:
             tokens = WORD.findall(own)

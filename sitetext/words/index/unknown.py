@@ -27,7 +27,7 @@ class WordChecker:
         plain, lexemes = self._language.plain(word), self._lemmatiser.lexemes(word)
         if self._lemmatiser.stems(word):
             return Check(plain, True, lexemes, [])
-        stem = self._without_ending(word)
+        stem = self._language.without_ending(word)
         if any(map(self._lemmatiser.stems, lexemes)) or self._is_explained(stem):
             if not lexemes and self._language.is_native(word):
                 lexemes = self._lemmatiser.lexemes_of_any_spelling(word)
@@ -46,10 +46,6 @@ class WordChecker:
         likely = [name for name in new if predicted.get(name, 0) >= LIKELY_SHARE]
         guesses = dict.fromkeys(new, Basis.ENDING) | {word: Basis.WRITTEN}
         return guesses | dict.fromkeys(likely, Basis.LIKELY)
-
-    def _without_ending(self, word: str) -> str:
-        stem, _, ending = word.rpartition("-")
-        return stem if stem and ending in self._language.endings else word
 
     def _is_explained(self, word: str) -> bool:
         """Whether a word that the dictionary lacks is still of no interest to its makers."""

@@ -8,8 +8,8 @@ from enum import StrEnum
 from functools import lru_cache
 
 from sitetext.text.html.elements import words
-from sitetext.words.language.lemmas import Lemmatiser, rewritten
-from sitetext.words.language.rules import rewrites
+from sitetext.words.language.lemmas import Lemmatiser
+from sitetext.words.language.rules import rewrites, rewritten
 
 
 class WordClass(StrEnum):

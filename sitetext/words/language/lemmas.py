@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from sitetext.words.language.dictionary import Dictionary
-from sitetext.words.language.rules import Language, Rewrites
+from sitetext.words.language.rules import Language, rewritten
 from sitetext.words.language.segment import parts_of, word_of
 
 LEAST_SHARE = 0.01  # a rarer reading of a form is left out
@@ -43,7 +43,7 @@ class Lemmatiser:
 
     def lexemes_of_any_spelling(self, word: str) -> Shares:
         """Of what a user has typed, perhaps without its marks."""
-        spellings = [word] if self.stems(word) else {word, *self._dictionary.spellings(word)}
+        spellings = {word, *self._dictionary.spellings(word)}
         return _evenly({lexeme for spelling in spellings for lexeme in self.lexemes(spelling)})
 
     def guesses(self, word: str) -> list[str]:
@@ -187,11 +187,6 @@ def _russian_headword(reading: Any) -> str:
 
 def lemmatiser_for(dictionary: Dictionary, language: Language) -> Lemmatiser:
     return (RussianLemmatiser if language.code == "ru" else Lemmatiser)(dictionary, language)
-
-
-def rewritten(word: str, rewrites: Rewrites) -> list[str]:
-    """The word with each of its endings that the table has, replaced."""
-    return [word[: len(word) - len(old)] + new for old, new in rewrites if word.endswith(old)]
 
 
 @cache

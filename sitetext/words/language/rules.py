@@ -19,6 +19,11 @@ def rewrites(table: str) -> Rewrites:
     return tuple((old, new) for old, new in (pair.split(">") for pair in table.split()))
 
 
+def rewritten(word: str, table: Rewrites) -> list[str]:
+    """The word with each of its endings that the table has, replaced."""
+    return [word[: len(word) - len(old)] + new for old, new in table if word.endswith(old)]
+
+
 @dataclass(frozen=True, eq=False)
 class Language:
     """How a language is spelt. A mark is a diacritic, and a plain word is one without marks."""
@@ -61,6 +66,11 @@ class Language:
         if self.marks:
             return folded.translate(self._stripping)
         return _ACCENTED.sub(lambda found: unicodedata.normalize("NFD", found[0])[0], folded)
+
+    def without_ending(self, folded: str) -> str:
+        """A loanword, without the ending that a hyphen joins to it."""
+        stem, _, ending = folded.rpartition("-")
+        return stem if stem and ending in self.endings else folded
 
     def with_cedillas(self, text: str) -> str:
         return text.translate(self._to_cedillas)

@@ -14,6 +14,11 @@ MARKS = combining_marks()
 RUN = rf"\w[\w{MARKS}\u200c\u200d]*"
 JOINERS = "-‐‑'’"
 WORD = re.compile(rf"{RUN}(?:[{JOINERS}]{RUN})*")
+# Of a page, a mailbox or a file.
+ADDRESS = (
+    r"(?<![\w.@-])(?:(?i:[a-z]{2,8}://|www\.)\S+|[\w.+-]{1,64}@[\w-]+\.[\w.-]+"
+    r"|[\w.-]{1,64}\.(?:com|org|net|info|eu|ro|md|ru|рф|txt|pdf|docx?|html?|jpg|png)\b(?:/\S*)?)"
+)
 _NOT_A_LETTER = re.compile(r"[\d_²³¹¼-¾⁰-₟⅐-↏]")
 # sentencex takes quadratic time over quotes and brackets, so it is never given more than this.
 LONGEST_PIECE = 3000

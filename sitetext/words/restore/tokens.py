@@ -9,15 +9,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from sitetext.words.language.rules import Language
-from sitetext.words.language.segment import JOINERS, MARKS, RUN, is_word
+from sitetext.words.language.segment import ADDRESS, JOINERS, MARKS, RUN, is_word
 
 EDGE = "¶"
-_ADDRESS = (
-    r"(?<![\w.@-])(?:(?i:[a-z]{2,8}://|www\.)\S+|[\w.+-]{1,64}@[\w-]+\.[\w.-]+"
-    r"|[\w.-]{1,64}\.(?:com|org|net|info|eu|ro|md|ru|рф|txt|pdf|docx?|html?|jpg|png)\b(?:/\S*)?)"
-)
 _TOKEN = re.compile(
-    rf"(?P<address>{_ADDRESS})|(?P<run>{RUN}(?:\xad{RUN}){{0,20}})"
+    rf"(?P<address>{ADDRESS})|(?P<run>{RUN}(?:\xad{RUN}){{0,20}})"
     rf"|(?P<joiner>(?<=\w)[{JOINERS}](?=\w))|(?P<line>[\r\n]\s*)|[^\s\ufeff]"
 )
 _LETTER = re.compile(rf"(?s).[{MARKS}\xad]*")

@@ -17,6 +17,7 @@ from sitetext.words.restore.tokens import EDGE, Ranked, Token, in_windows
 SURE = 0.85  # the probability from which ё is written
 LEAST_SIGHTINGS = 2  # of a word with ё that only the crawled text has
 REACH = 5
+LONGEST_ABBREVIATION = 3  # letters
 
 _GOVERNED = {
     preposition: words(cases)
@@ -77,6 +78,8 @@ class YoRanker:
         if word == "все":
             chance = _chance_of_everything(before, after)
             return {"всё": chance, "все": 1 - chance}
+        if _is_abbreviation(token, after):
+            return {word: 1}
         if not found:
             return self._unlisted(word)
         if after[0].plain == "-" and word.endswith("о"):  # тёмно-синий is from тёмный
@@ -123,6 +126,14 @@ def _share(token: Token, *wanted: str) -> float:
     return sum(fitting) / (sum(each.score for each in found) or 1)
 
 
+def _is_abbreviation(token: Token, after: Sequence[Token]) -> bool:
+    """As in "мед. помощь"."""
+    if len(token.plain) > LONGEST_ABBREVIATION:
+        return False
+    goes_on = after[1].shape == "aa" or after[1].plain in (",", "/")
+    return after[0].plain == "." and goes_on and _share(token, "NOUN") > 0.5
+
+
 def _fitting(
     found: Sequence[Reading], token: Token, before: Sequence[Token], after: Sequence[Token]
 ) -> Sequence[Reading]:
@@ -132,17 +143,22 @@ def _fitting(
         nonlocal found
         found = [each for each in found if test(each.grammemes)] or found
 
-    keep(lambda tags: tags.isdisjoint({"Abbr", "Arch", "Erro", "Dist"}))
+    keep(lambda tags: tags.isdisjoint({"Arch", "Erro", "Dist", "Infr"}))
     if token.shape == "aa":
         keep(_NAMES.isdisjoint)
     elif token.shape == "Aa" and before[0].plain not in _SENTENCE_ENDS:
         keep(_NAMES.intersection)
+    if all("Name" in each.grammemes for each in found):  # Фёдор is not several women called Федора
+        keep({"sing"}.issubset)
+    if _share(after[0], "VERB") > SURE:  # Берет лежал
+        keep(lambda tags: "VERB" not in tags)
     if any(not each.grammemes.isdisjoint({"NOUN", "ADJF"}) for each in found):
         keep(lambda tags: tags.isdisjoint({"1per", "impr"}))  # разъём, четвёртую
     if any("PRTS" in each.grammemes for each in found):  # сохранён
         keep(lambda tags: "ADJS" not in tags)
     if cases := _GOVERNED.get(before[0].plain):
         keep(cases.intersection)
+        keep(lambda tags: "Abbr" not in tags)  # which fits any case
     elif before[0].plain in ("два", "две", "три", "четыре", "оба", "обе"):
         keep({"sing", "gent"}.issubset)
     elif not before[0].typed and _share(after[0], "VERB plur") > SURE:  # Звёзды сияют
@@ -160,6 +176,8 @@ def _chance_of_everything(before: Sequence[Token], after: Sequence[Token]) -> fl
     """That все is всё, "everything", and not the plural "all". Half means that nothing tells."""
     last, first, second = before[0], after[0].plain, after[1].plain
     following = next((each for each in after if not _is_modifier(each)), after[-1])
+    if first != "-" and _may_be_subject(last, after):
+        return 0.4
     if first in _AFTER_EVERYTHING or (first == "," and second in _WHAT):
         return 0.97
     if first == "0" or _share(following, "NUMR") > 0.5 or (first == "," and second in _WHO):
@@ -189,6 +207,14 @@ def _chance_of_everything(before: Sequence[Token], after: Sequence[Token]) -> fl
     # After a singular verb it is an object, and "everybody" would then be всех.
     is_object = _share(last, "VERB sing", "INFN", "GRND") > 0.5 or last.plain in _GOVERNED
     return 0.9 if is_object or last.plain == "это" else 0.5
+
+
+def _may_be_subject(last: Token, after: Sequence[Token]) -> bool:
+    """A plural verb follows, and has no other subject: Все это знают. Все ещё спали."""
+    between = ("это", "равно", "больше")
+    verb = next((t for t in after if not (_is_modifier(t) or t.plain in between)), after[-1])
+    is_first = not last.typed or _share(last, "CONJ") > 0.5
+    return is_first and _share(verb, "VERB plur") > 0.5 and verb.plain != "были"
 
 
 def _is_modifier(token: Token) -> bool:
