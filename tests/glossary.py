@@ -36,6 +36,9 @@ class Glossary:
     def rows(self, name, *columns):
         return [tuple(row[key] for key in columns) for row in self.account.table(self.file(name))]
 
+    def query(self, sql):
+        return self.account.query(sql, self.file("words.sqlite"))
+
     @property
     def counts(self):
         return {word: int(count) for word, count in self.rows("frequency.csv", "word", "count")}

@@ -84,7 +84,7 @@ def test_examples_are_whole_sentences_from_different_pages(glossary):
         "Sunt copii în casa mare și un copil este la masă."
     }
     [query] = re.findall(r"```sql\n(.*?)```", (PROJECT / "docs/words.md").read_text("utf-8"), re.S)
-    assert glossary.account.query(query, glossary.file("words.sqlite")) == [
+    assert glossary.query(query) == [
         ("copii", "Sunt copii în casa mare și un copil este la masă.", f"{glossary.site.url}/b")
     ]
 

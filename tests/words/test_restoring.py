@@ -63,3 +63,15 @@ def test_a_file_that_is_not_text_is_reported_and_the_rest_go_on(glossary):
     run = glossary.write(a=LESSON).run()
     assert run.code == 1 and "a.docx is not restored: it is not plain text" in run.stderr
     assert restored(glossary).decode() == "și"
+
+
+def test_grammar_carries_over_to_words_that_were_never_seen(glossary, hunspell):
+    lesson = "Vecinul va {0}a o {1}ă, iar {1}a lui este acolo și el {0}ă în fiecare zi."
+    verbs = ["cânt", "ascult", "ajut", "caut", "schimb", "spăl", "urc", "plec"]
+    nouns = ["mas", "hain", "lamp", "sticl", "pern", "bluz", "plas", "stof"]
+    right = "Vecinul va aduna o scrumieră, iar scrumiera lui este acolo și el adună, ținînd seama."
+    glossary.to_restore("text.txt", right.translate(PLAIN).encode())
+    pairs = enumerate(zip(verbs, nouns, strict=True))
+    glossary.write(**{f"p{n}": [lesson.format(*pair)] for n, pair in pairs})
+    glossary.run({"dictionary": str(hunspell("ro"))})
+    assert restored(glossary).decode().split()[:-1] == right.split()[:-1]

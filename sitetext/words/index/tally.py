@@ -14,6 +14,7 @@ from sitetext.words.language.segment import ADDRESS, WORD, sentence_spans, word_
 
 # A page is let off with a third of the usual share; a paragraph, with none where under 3 are due.
 LENIENCE = 3
+OWN_SHARE = 0.08  # of its words: a sentence with so many `own_words` is not surely foreign
 LONGEST_PARTICLE = 5  # letters of a word that is part of the name around it
 _ABBREVIATED = re.compile(r"(?<![\w-])(\w{1,6})\.(?=[ \w,])")
 _TAG = re.compile(r"[#@](?<!\w.)\w+(?:[.-]\w+)*")  # a hashtag or a user name
@@ -81,7 +82,7 @@ def tally_page(paragraphs: Iterable[tuple[int, str]], language: Language) -> Tal
 
 def _sentences(paragraph: int, text: str, language: Language) -> Iterator[Sentence]:
     """Without those that are clearly in another language, and without addresses and tags."""
-    is_ours = partial(_is_in, language.code)
+    is_ours = partial(_is_in, language)
     for start, end in sentence_spans(text, language):
         sentence = text[start:end]
         own = _QUOTATION.sub(
@@ -97,13 +98,22 @@ def _sentences(paragraph: int, text: str, language: Language) -> Iterator[Senten
             yield Sentence(paragraph, start, sentence, tokens, words, bool(verdict))
 
 
-def _is_in(code: str, text: str) -> bool | None:
+def _is_in(language: Language, text: str) -> bool | None:
     """None when it is in doubt."""
+    code = language.code
     found = sure_language(text, [code]) if is_detectable(code) else None
     if found is None:
         return None
-    # The detector has other codes for some languages, which foreign_paragraphs allows for.
-    return found == code or not foreign_paragraphs([text], [code])[0]
+    if found == code:
+        return True
+    # The detector is sure of itself too soon when a sentence is short, or quotes some titles.
+    words = list(filter(None, map(word_of, WORD.findall(text), repeat(language))))
+    if sum(map(language.own_words.__contains__, words)) >= OWN_SHARE * len(words):
+        return None
+    if found in language.lookalikes and all(map(language.is_native, words)):
+        return None
+    # It has other codes for some languages, which foreign_paragraphs allows for.
+    return not foreign_paragraphs([text], [code])[0]
 
 
 def _count_case(sentence: Sentence, counts: PageCounts, language: Language) -> None:

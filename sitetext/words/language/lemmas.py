@@ -121,7 +121,7 @@ class Lemmatiser:
 
     def _find_lemma(self, word: str) -> str:
         lemma = _simplemma(self._language.code)(word)
-        return word_of(lemma, self._language) if lemma else ""
+        return self._language.without_ending(word_of(lemma, self._language)) if lemma else ""
 
     def _lost_prefix(self, word: str, stem: str) -> str:
         """Hunspell takes off prefixes too, though they make another lexeme."""
@@ -176,7 +176,7 @@ def _readings(word: str) -> list[Any]:
 def _russian_headword(reading: Any) -> str:
     """Dictionaries list счастье, лучший and должен, not счастие, хороший and должный for them."""
     name, grammemes = reading.normal_form, reading.tag.grammemes
-    if "V-be" in grammemes and name.endswith("ие"):
+    if name.endswith("ие") and reading.word.startswith(f"{name[:-2]}ь"):
         return f"{name[:-2]}ье"
     if "Supr" in grammemes and (own := reading.inflect({"masc", "sing", "nomn"})):
         return str(own.word)

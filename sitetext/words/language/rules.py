@@ -36,6 +36,8 @@ class Language:
     same: dict[str, str] = field(default_factory=dict)  # other characters to replace in words
     usual_share: float = 0  # of words with a mark, in text that writes them
     telltales: frozenset[str] = frozenset()  # common words that are wrong without their marks
+    own_words: frozenset[str] = frozenset()  # common ones that other languages hardly have
+    lookalikes: frozenset[str] = frozenset()  # languages that differ by letters beyond `alphabet`
     marks_are_optional: bool = False  # so dictionaries list a word with them, without, or both
     prefixes: tuple[str, ...] = ()
     clitics: frozenset[str] = frozenset()  # what a hyphen joins to a word in a contraction
@@ -115,6 +117,9 @@ ROMANIAN = Language(
     same={"ǎ": "ă", "Ǎ": "Ă"} | _STRESS,
     usual_share=0.3,
     telltales=words("și în după fără când cât decât între însă încă așa către își îi îl"),
+    own_words=words(
+        "și si în cu pe din să că nu este sunt fost pentru sau iar unei unui după dupa către catre"
+    ),
     prefixes=("nemai", "ne", "re", "anti"),
     clitics=words(
         "a ai al am ar aș ați au c d de dintr e i într l le m mă mi n ne o printr s se și te ți"
@@ -165,6 +170,7 @@ RUSSIAN = Language(
     telltales=words(
         "ещё её неё моё твоё своё своём идёт даёт придётся остаётся трёх четырёх причём"
     ),
+    lookalikes=words("sr mk be uk"),
     marks_are_optional=True,
     prefixes=("не", "анти", "сверх", "супер", "псевдо", "полу"),
     clitics=words("то либо нибудь кое ка таки де"),

@@ -1,0 +1,271 @@
+-- What commit 9dfd190 stored of two pages and two restored files, less most model weights.
+PRAGMA journal_mode = WAL;
+BEGIN TRANSACTION;
+CREATE TABLE counts (
+        page INTEGER, word INTEGER, count INTEGER, lower INTEGER, capitals INTEGER, taught INTEGER,
+        PRIMARY KEY (page, word)
+    ) WITHOUT ROWID;
+INSERT INTO "counts" VALUES(1,1,1,0,0,1);
+INSERT INTO "counts" VALUES(1,2,1,1,0,1);
+INSERT INTO "counts" VALUES(1,3,1,1,0,1);
+INSERT INTO "counts" VALUES(1,4,1,1,0,1);
+INSERT INTO "counts" VALUES(1,5,1,1,0,1);
+INSERT INTO "counts" VALUES(1,6,1,1,0,1);
+INSERT INTO "counts" VALUES(1,7,2,2,0,2);
+INSERT INTO "counts" VALUES(1,8,1,1,0,1);
+INSERT INTO "counts" VALUES(1,9,1,1,0,1);
+INSERT INTO "counts" VALUES(1,10,1,1,0,1);
+INSERT INTO "counts" VALUES(1,11,1,1,0,1);
+INSERT INTO "counts" VALUES(1,12,1,0,0,1);
+INSERT INTO "counts" VALUES(1,13,1,1,0,1);
+INSERT INTO "counts" VALUES(1,14,1,1,0,1);
+INSERT INTO "counts" VALUES(1,15,1,1,0,1);
+INSERT INTO "counts" VALUES(1,16,1,1,0,1);
+INSERT INTO "counts" VALUES(1,17,1,1,0,1);
+INSERT INTO "counts" VALUES(1,18,1,1,0,1);
+INSERT INTO "counts" VALUES(1,19,1,1,0,1);
+INSERT INTO "counts" VALUES(1,20,1,1,0,1);
+INSERT INTO "counts" VALUES(1,21,1,0,0,1);
+INSERT INTO "counts" VALUES(1,22,1,1,0,1);
+INSERT INTO "counts" VALUES(1,23,1,1,0,1);
+INSERT INTO "counts" VALUES(1,24,1,1,0,1);
+INSERT INTO "counts" VALUES(1,25,1,1,0,1);
+INSERT INTO "counts" VALUES(1,26,1,1,0,1);
+INSERT INTO "counts" VALUES(1,27,1,1,0,1);
+INSERT INTO "counts" VALUES(1,28,1,1,0,1);
+INSERT INTO "counts" VALUES(1,29,1,1,0,1);
+INSERT INTO "counts" VALUES(1,30,1,1,0,1);
+INSERT INTO "counts" VALUES(1,31,1,1,0,1);
+INSERT INTO "counts" VALUES(1,32,1,1,0,1);
+INSERT INTO "counts" VALUES(2,33,1,0,0,1);
+INSERT INTO "counts" VALUES(2,34,1,1,0,1);
+INSERT INTO "counts" VALUES(2,35,1,1,0,1);
+INSERT INTO "counts" VALUES(2,36,1,1,0,1);
+INSERT INTO "counts" VALUES(2,37,1,1,0,1);
+INSERT INTO "counts" VALUES(2,38,1,1,0,1);
+INSERT INTO "counts" VALUES(2,39,1,1,0,1);
+INSERT INTO "counts" VALUES(2,40,1,1,0,1);
+CREATE TABLE examples (
+        word INTEGER, key INTEGER, score INTEGER, page INTEGER, paragraph INTEGER, start INTEGER,
+        length INTEGER, PRIMARY KEY (word, key)
+    ) WITHOUT ROWID;
+INSERT INTO "examples" VALUES(1,1181436745,1000,1,1,0,68);
+INSERT INTO "examples" VALUES(2,1181436745,1000,1,1,0,68);
+INSERT INTO "examples" VALUES(3,1181436745,1000,1,1,0,68);
+INSERT INTO "examples" VALUES(4,1181436745,1000,1,1,0,68);
+INSERT INTO "examples" VALUES(5,1181436745,1000,1,1,0,68);
+INSERT INTO "examples" VALUES(6,1181436745,1000,1,1,0,68);
+INSERT INTO "examples" VALUES(7,1181436745,1000,1,1,0,68);
+INSERT INTO "examples" VALUES(7,3458124564,700,1,2,0,65);
+INSERT INTO "examples" VALUES(8,1181436745,1000,1,1,0,68);
+INSERT INTO "examples" VALUES(9,1181436745,1000,1,1,0,68);
+INSERT INTO "examples" VALUES(10,1181436745,1000,1,1,0,68);
+INSERT INTO "examples" VALUES(11,1181436745,1000,1,1,0,68);
+INSERT INTO "examples" VALUES(12,3458124564,1000,1,2,0,65);
+INSERT INTO "examples" VALUES(13,3458124564,1000,1,2,0,65);
+INSERT INTO "examples" VALUES(14,3458124564,1000,1,2,0,65);
+INSERT INTO "examples" VALUES(15,3458124564,1000,1,2,0,65);
+INSERT INTO "examples" VALUES(16,3458124564,1000,1,2,0,65);
+INSERT INTO "examples" VALUES(17,3458124564,1000,1,2,0,65);
+INSERT INTO "examples" VALUES(18,3458124564,1000,1,2,0,65);
+INSERT INTO "examples" VALUES(19,3458124564,1000,1,2,0,65);
+INSERT INTO "examples" VALUES(20,3458124564,1000,1,2,0,65);
+INSERT INTO "examples" VALUES(21,393996745,1000,1,2,66,68);
+INSERT INTO "examples" VALUES(22,393996745,1000,1,2,66,68);
+INSERT INTO "examples" VALUES(23,393996745,1000,1,2,66,68);
+INSERT INTO "examples" VALUES(24,393996745,1000,1,2,66,68);
+INSERT INTO "examples" VALUES(25,393996745,1000,1,2,66,68);
+INSERT INTO "examples" VALUES(26,393996745,1000,1,2,66,68);
+INSERT INTO "examples" VALUES(27,393996745,1000,1,2,66,68);
+INSERT INTO "examples" VALUES(28,393996745,1000,1,2,66,68);
+INSERT INTO "examples" VALUES(29,393996745,1000,1,2,66,68);
+INSERT INTO "examples" VALUES(30,393996745,1000,1,2,66,68);
+INSERT INTO "examples" VALUES(31,393996745,1000,1,2,66,68);
+INSERT INTO "examples" VALUES(32,393996745,1000,1,2,66,68);
+INSERT INTO "examples" VALUES(33,629951663,1000,2,3,0,50);
+INSERT INTO "examples" VALUES(34,629951663,1000,2,3,0,50);
+INSERT INTO "examples" VALUES(35,629951663,1000,2,3,0,50);
+INSERT INTO "examples" VALUES(36,629951663,1000,2,3,0,50);
+INSERT INTO "examples" VALUES(37,629951663,1000,2,3,0,50);
+INSERT INTO "examples" VALUES(38,629951663,1000,2,3,0,50);
+INSERT INTO "examples" VALUES(39,629951663,1000,2,3,0,50);
+INSERT INTO "examples" VALUES(40,629951663,1000,2,3,0,50);
+CREATE TABLE holders (
+        page INTEGER, paragraph INTEGER, PRIMARY KEY (page, paragraph)
+    ) WITHOUT ROWID;
+INSERT INTO "holders" VALUES(1,1);
+INSERT INTO "holders" VALUES(2,1);
+INSERT INTO "holders" VALUES(1,2);
+INSERT INTO "holders" VALUES(2,3);
+CREATE TABLE lexemes (lexeme TEXT, word INTEGER, PRIMARY KEY (lexeme, word)) WITHOUT ROWID;
+INSERT INTO "lexemes" VALUES('la',5);
+INSERT INTO "lexemes" VALUES('și',7);
+INSERT INTO "lexemes" VALUES('copie',11);
+INSERT INTO "lexemes" VALUES('copil',11);
+INSERT INTO "lexemes" VALUES('în',38);
+CREATE TABLE lost_examples (word INTEGER PRIMARY KEY);
+CREATE TABLE model_forms (
+        plain TEXT, form TEXT, count INTEGER, PRIMARY KEY (plain, form)
+    ) WITHOUT ROWID;
+INSERT INTO "model_forms" VALUES('a','a',1);
+INSERT INTO "model_forms" VALUES('agreement','agreement',1);
+INSERT INTO "model_forms" VALUES('asculta','ascultă',1);
+INSERT INTO "model_forms" VALUES('believe','believe',1);
+INSERT INTO "model_forms" VALUES('bring','bring',1);
+INSERT INTO "model_forms" VALUES('bunica','bunica',1);
+INSERT INTO "model_forms" VALUES('casei','casei',1);
+INSERT INTO "model_forms" VALUES('copii','copii',1);
+INSERT INTO "model_forms" VALUES('cumpara','cumpără',1);
+INSERT INTO "model_forms" VALUES('curtea','curtea',1);
+INSERT INTO "model_forms" VALUES('despre','despre',1);
+INSERT INTO "model_forms" VALUES('dimineata','dimineața',1);
+INSERT INTO "model_forms" VALUES('doua','două',1);
+INSERT INTO "model_forms" VALUES('facut','făcut',1);
+INSERT INTO "model_forms" VALUES('fructe','fructe',1);
+INSERT INTO "model_forms" VALUES('in','în',1);
+INSERT INTO "model_forms" VALUES('la','la',1);
+INSERT INTO "model_forms" VALUES('lor','lor',1);
+INSERT INTO "model_forms" VALUES('merg','merg',1);
+INSERT INTO "model_forms" VALUES('multi','mulți',1);
+INSERT INTO "model_forms" VALUES('oameni','oameni',1);
+INSERT INTO "model_forms" VALUES('peace','peace',1);
+INSERT INTO "model_forms" VALUES('pentru','pentru',1);
+INSERT INTO "model_forms" VALUES('piata','piață',1);
+INSERT INTO "model_forms" VALUES('podcast','podcast',1);
+INSERT INTO "model_forms" VALUES('podcastul','podcastul',1);
+INSERT INTO "model_forms" VALUES('region','region',1);
+INSERT INTO "model_forms" VALUES('seara','seara',1);
+INSERT INTO "model_forms" VALUES('selfie','selfie',1);
+INSERT INTO "model_forms" VALUES('si','și',3);
+INSERT INTO "model_forms" VALUES('that','that',1);
+INSERT INTO "model_forms" VALUES('the','the',1);
+INSERT INTO "model_forms" VALUES('this','this',1);
+INSERT INTO "model_forms" VALUES('to','to',1);
+INSERT INTO "model_forms" VALUES('un','un',1);
+INSERT INTO "model_forms" VALUES('uri','uri',1);
+INSERT INTO "model_forms" VALUES('vecinii','vecinii',1);
+INSERT INTO "model_forms" VALUES('vorbesc','vorbesc',1);
+INSERT INTO "model_forms" VALUES('we','we',1);
+INSERT INTO "model_forms" VALUES('whole','whole',1);
+INSERT INTO "model_forms" VALUES('will','will',1);
+CREATE TABLE model_lexemes (lexeme TEXT PRIMARY KEY, count INTEGER) WITHOUT ROWID;
+INSERT INTO "model_lexemes" VALUES('copie',1);
+INSERT INTO "model_lexemes" VALUES('copil',1);
+INSERT INTO "model_lexemes" VALUES('la',1);
+INSERT INTO "model_lexemes" VALUES('în',1);
+INSERT INTO "model_lexemes" VALUES('și',2);
+CREATE TABLE model_weights (block INTEGER PRIMARY KEY, weights BLOB);
+INSERT INTO "model_weights" VALUES(0,X'000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000AF1A5FBC000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000');
+CREATE TABLE notes (name TEXT PRIMARY KEY, value) WITHOUT ROWID
+    ;
+INSERT INTO "notes" VALUES('counting','fb03bc6f7323422a66f570e841a0c82a');
+INSERT INTO "notes" VALUES('diacritics.csv','6737c5081adb2020f0eda257f26e9f87');
+INSERT INTO "notes" VALUES('dictionary','a84ca581209e26b107654437353eef87');
+INSERT INTO "notes" VALUES('examples.csv','8f9d2418dc4f3ac354baf6595ec57420');
+INSERT INTO "notes" VALUES('frequency.csv','49efafbb8c32661292e96696664b2474');
+INSERT INTO "notes" VALUES('lessons',3);
+INSERT INTO "notes" VALUES('model','1 ro 3');
+INSERT INTO "notes" VALUES('model kind','1 ro');
+INSERT INTO "notes" VALUES('revision',3);
+INSERT INTO "notes" VALUES('unknown.csv','49efafbb8c32661292e96696664b2474');
+CREATE TABLE pages (
+        id INTEGER PRIMARY KEY, url TEXT UNIQUE, site TEXT, version TEXT, stale INTEGER DEFAULT 0,
+        words INTEGER DEFAULT 0, marked INTEGER DEFAULT 0, cedillas INTEGER DEFAULT 0,
+        commas INTEGER DEFAULT 0, taught INTEGER DEFAULT 0
+    );
+INSERT INTO "pages" VALUES(1,'http://example.com/a','http://example.com/','c78fbad6f071c72869061c8d3d0d2683a9d5dbbbee1b8174ffae09672d740d8f',0,33,7,0,5,33);
+INSERT INTO "pages" VALUES(2,'http://example.com/b','http://example.com/','1540ed5001e1e642fa3d469183e3f4b5a9d5dbbbee1b8174ffae09672d740d8f',0,8,4,0,1,8);
+CREATE TABLE paragraphs (id INTEGER PRIMARY KEY, key INTEGER UNIQUE, page INTEGER, text TEXT);
+INSERT INTO "paragraphs" VALUES(1,4033105269662716977,1,'Mulți oameni merg dimineața la piață și cumpără fructe pentru copii.');
+INSERT INTO "paragraphs" VALUES(2,573703272196122185,1,'Vecinii ascultă seara un podcast și vorbesc despre podcastul lor. We believe that this agreement will bring peace to the whole region.');
+INSERT INTO "paragraphs" VALUES(3,-4885664023856181529,2,'Bunica și-a făcut două selfie-uri în curtea casei.');
+CREATE TABLE restored (name BLOB PRIMARY KEY, source TEXT, model TEXT, result TEXT);
+INSERT INTO "restored" VALUES(X'6564697465642E747874','2c7cadeec92830c04748c96323f874c2','1 ro 3','b78604df4cc44ae45a1cc1bae5c4bf31');
+INSERT INTO "restored" VALUES(X'6B6570742E747874','7eed911b68a093b2bdb1098f9ce6aa46','1 ro 3','0e1a74ab027a3226943f377c1c0df9ae');
+CREATE TABLE word_list (
+        plain TEXT, form TEXT, lexeme TEXT, PRIMARY KEY (plain, form, lexeme)
+    ) WITHOUT ROWID;
+INSERT INTO "word_list" VALUES('cand','când','când');
+INSERT INTO "word_list" VALUES('casa','casa','casă');
+INSERT INTO "word_list" VALUES('casa','casă','casă');
+INSERT INTO "word_list" VALUES('copii','copii','copie');
+INSERT INTO "word_list" VALUES('copii','copii','copil');
+INSERT INTO "word_list" VALUES('copil','copil','copil');
+INSERT INTO "word_list" VALUES('cu','cu','cu');
+INSERT INTO "word_list" VALUES('este','este','este');
+INSERT INTO "word_list" VALUES('fata','fata','fată');
+INSERT INTO "word_list" VALUES('fata','fată','fată');
+INSERT INTO "word_list" VALUES('fata','fața','față');
+INSERT INTO "word_list" VALUES('gandind','gândind','gândi');
+INSERT INTO "word_list" VALUES('in','în','în');
+INSERT INTO "word_list" VALUES('la','la','la');
+INSERT INTO "word_list" VALUES('mare','mare','mare');
+INSERT INTO "word_list" VALUES('masa','masa','masă');
+INSERT INTO "word_list" VALUES('masa','masă','masă');
+INSERT INTO "word_list" VALUES('o','o','o');
+INSERT INTO "word_list" VALUES('pe','pe','pe');
+INSERT INTO "word_list" VALUES('plecat','plecat','pleca');
+INSERT INTO "word_list" VALUES('si','și','și');
+INSERT INTO "word_list" VALUES('sunt','sunt','fi');
+INSERT INTO "word_list" VALUES('vine','vine','veni');
+CREATE TABLE words (
+        id INTEGER PRIMARY KEY, word TEXT UNIQUE, plain TEXT, count INTEGER, pages INTEGER,
+        lower INTEGER, capitals INTEGER, taught INTEGER, known INTEGER, unexplained INTEGER,
+        weakest INTEGER
+    );
+INSERT INTO "words" VALUES(1,'mulți','multi',1,1,0,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(2,'oameni','oameni',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(3,'merg','merg',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(4,'dimineața','dimineata',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(5,'la','la',1,1,1,0,1,1,0,NULL);
+INSERT INTO "words" VALUES(6,'piață','piata',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(7,'și','si',2,1,2,0,2,1,0,NULL);
+INSERT INTO "words" VALUES(8,'cumpără','cumpara',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(9,'fructe','fructe',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(10,'pentru','pentru',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(11,'copii','copii',1,1,1,0,1,1,0,NULL);
+INSERT INTO "words" VALUES(12,'vecinii','vecinii',1,1,0,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(13,'ascultă','asculta',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(14,'seara','seara',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(15,'un','un',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(16,'podcast','podcast',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(17,'vorbesc','vorbesc',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(18,'despre','despre',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(19,'podcastul','podcastul',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(20,'lor','lor',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(21,'we','we',1,1,0,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(22,'believe','believe',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(23,'that','that',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(24,'this','this',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(25,'agreement','agreement',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(26,'will','will',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(27,'bring','bring',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(28,'peace','peace',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(29,'to','to',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(30,'the','the',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(31,'whole','whole',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(32,'region','region',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(33,'bunica','bunica',1,1,0,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(34,'și-a','si-a',1,1,1,0,1,0,0,NULL);
+INSERT INTO "words" VALUES(35,'făcut','facut',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(36,'două','doua',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(37,'selfie-uri','selfie-uri',1,1,1,0,1,0,0,NULL);
+INSERT INTO "words" VALUES(38,'în','in',1,1,1,0,1,1,0,NULL);
+INSERT INTO "words" VALUES(39,'curtea','curtea',1,1,1,0,1,0,1,NULL);
+INSERT INTO "words" VALUES(40,'casei','casei',1,1,1,0,1,0,1,NULL);
+CREATE INDEX stale_pages ON pages (id) WHERE stale;
+CREATE INDEX holders_of_paragraph ON holders (paragraph);
+CREATE INDEX words_by_plain ON words (plain);
+CREATE INDEX unchecked_words ON words (id) WHERE known IS NULL;
+CREATE INDEX unknown_words ON words (count DESC, word) WHERE unexplained AND lower > 0 AND lower >= capitals;
+CREATE INDEX lexemes_of_word ON lexemes (word);
+CREATE VIEW sentences AS
+        SELECT words.word, substr(text, start + 1, length) AS sentence, url FROM examples
+        JOIN words ON words.id = examples.word JOIN paragraphs ON paragraphs.id = paragraph
+        JOIN pages ON pages.id = examples.page WHERE score > 0;
+CREATE TRIGGER word_goes AFTER DELETE ON words BEGIN
+        DELETE FROM lexemes WHERE word = old.id;
+        DELETE FROM lost_examples WHERE word = old.id;
+    END;
+COMMIT;
+PRAGMA user_version = 1;
