@@ -42,8 +42,8 @@ _BOOSTING = {
     "force_col_wise": True,
     "verbose": -1,
 }
-_PLACE_TREES, _BLOCK_TREES = 40, 50
-_BLOCK_LEARNING_RATE = 0.18
+_PLACE_TREES, _BLOCK_TREES = 40, 40
+_BLOCK_LEARNING_RATE = 0.2
 
 
 class Table(NamedTuple):

@@ -9,6 +9,7 @@ from sitetext.text.html.elements import HEADINGS
 from sitetext.text.page import Candidate
 
 _LEAST_PROSE, _LEAST_OWN = 40, 150
+_LEAST_BODY, _BODY_SHARE = 500, 0.7  # under one link, such as that of its category
 _NOT_PROSE = HEADINGS | {"pre"}
 _LONGEST_LABEL = 60
 _LONGEST_ROW, _LEAST_ROWS, _ROWS_SHARE = 250, 4, 0.6
@@ -68,9 +69,13 @@ def find_teasers(candidates: Sequence[Candidate], url: str) -> Teasers:
 
 
 def _has_own_text(prose: list[Candidate], url: str) -> bool:
-    """As a product has, beside the teasers of similar ones."""
+    """As a product or an article has, beside the teasers of similar ones."""
+    sizes = Counter[str]()
+    for each in prose:
+        sizes["" if each.source == url else each.source] += len(each.text)
     own = sum(len(c.text) for c in prose if c.source in ("", url) and is_finished(c.text))
-    return own >= max(_LEAST_OWN, sum(len(each.text) for each in prose) / 3)
+    has_a_body = max(sizes.values()) >= max(_LEAST_BODY, _BODY_SHARE * sizes.total())
+    return has_a_body or own >= max(_LEAST_OWN, sizes.total() / 3)
 
 
 def is_byline(each: Candidate) -> bool:

@@ -32,6 +32,7 @@ BUTTONS = "<a href=/q>Ответить с цитатой</a> <a href=/m>Напи
 POST = f"<div><div class=user><a href=/u>Иван</a></div><div>{{}}</div><div>{BUTTONS}</div></div>"
 LONG = [f"Глава {n}. {text}" for n in range(100) for text in PROSE]
 CHAPTER = "<div class=part><h2>Рейс</h2><ul><li><p>{}</p></ul></div>"
+NOTE = f"<div class=sidebar><p>{PROSE[0]}</p></div>"
 KINDS = {
     "article": (framed(f"<article><h1>Переправа</h1>{each('<p>{}</p>')}</article>"), PROSE),
     "table": (f"<table><tr><td>{MENU}<td><font>{each('{}<br><br>')}</font></table>", PROSE),
@@ -41,6 +42,10 @@ KINDS = {
     "dictionary": (framed(f"<div><h1>П</h1>{each('<p>{}</p>', ENTRIES)}</div>"), ENTRIES),
     "manual": (framed(f"<h1>Рейсы</h1><dl>{each('<dt>ferry()<dd><p>{}</p></dd>')}</dl>"), PROSE),
     "long manual": (framed(f"<div><h1>Рейсы</h1>{each(CHAPTER, LONG)}</div>"), LONG),
+    "notes in a book": (
+        "<h1>Рейсы</h1>" + each(f"<p>{{}}</p>{NOTE}<p>{PROSE[1]}</p>", LONG[:16]),
+        [text for first in LONG[:16] for text in (first, PROSE[0], PROSE[1])],
+    ),
     "short thread": (f"<table><tr><td>{each(POST, PROSE[:3])}</table>", PROSE[:3]),
     "recipe": (framed(f"<div class='post tag-cookies'><p>{PROSE[0]}</p></div>"), PROSE[:1]),
     "open nav": (f"<nav>{MENU}<p>{PROSE[0]}</p>", PROSE[:1]),

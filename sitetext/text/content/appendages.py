@@ -5,27 +5,28 @@ The trees leave too many of them in doubt, since on a forum or in a shop the lik
 
 from sitetext.text.content.cues import announces
 from sitetext.text.content.measures import Measures, Place
-from sitetext.text.content.model import is_document
 from sitetext.text.html.blocks import Block
 
-_SURE, _LIKELY = 0.9, 0.85
+_SURE, _LESS_SURE = 0.8, 0.15
 _LEAST_ARTICLE = 150  # characters of prose
 _BLOCKS_FROM_LABEL = 3  # a name and a date, or a headline, may stand between
 _LONGEST_LABEL, _MOST_LABEL_WORDS = 30, 3
 _LEAST_TEASERS, _HEADED_SHARE = 3, 0.8
 _LEAST_HEADLINE = 20
+_SHARE_OF_A_DOCUMENT = 0.25
 
 
 def appended(page: Measures) -> list[int]:
     """The numbers of the blocks in runs of like items that come after the page's sure prose."""
-    if is_document(page):
-        return []
     article = next((p for p in page.places if p.guess > _SURE and p.prose > _LEAST_ARTICLE), None)
     if not article:
         return []
+    # In a manual, what follows "See also" is the author's. It is never much of the page.
+    least = _SHARE_OF_A_DOCUMENT * page.prose_before[-1] if page.is_document else 0.0
     found = []
     for place in page.places:
-        if place.first > article.last and place.runs > 1 and place.prose and place.guess < _LIKELY:
+        is_a_run = place.first > article.last and place.runs > 1
+        if is_a_run and place.prose > least and place.guess < article.guess - _LESS_SURE:
             numbers = [n for n in range(place.first, place.last + 1) if page.place_of[n] is place]
             if _is_announced(page, place, article) or _are_teasers(page, place, numbers):
                 found += numbers

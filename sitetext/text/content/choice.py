@@ -12,7 +12,7 @@ from typing import NamedTuple
 from sitetext.text.content.appendages import appended
 from sitetext.text.content.cues import small_print
 from sitetext.text.content.measures import SENTENCE_ENDS, Measures
-from sitetext.text.content.model import Model, is_document
+from sitetext.text.content.model import Model
 from sitetext.text.html.blocks import Block, Layout
 from sitetext.text.html.elements import words
 
@@ -20,6 +20,7 @@ _CUTOFF_SHARE = 0.5
 _SOME_CHANCE, _FAIR_CHANCE, _GOOD_CHANCE, _LIKELY = 0.1, 0.2, 0.35, 0.85
 _CONTROL_LINK_SHARE = 0.8
 _LONGEST_ROW = 250
+_BOOK_LINK_SHARE = 0.05  # below it, a box amid the text is the author's note
 _HINT_TOLERANCE = 0.2
 _SHORT_PAGE_BLOCKS = 20
 _LITTLE_PROSE = 1000  # characters
@@ -102,14 +103,21 @@ def _is_row(text: str) -> bool:
 
 def _sentences(page: Measures, kept: list[bool], chances: list[float]) -> list[int]:
     """Losing prose is worse than keeping a stray line, and a document has little else to keep."""
-    least = _SOME_CHANCE if is_document(page) else _GOOD_CHANCE
+    main = max(page.places, key=lambda place: place.guess * place.prose)
+    least = _SOME_CHANCE if page.is_document else _GOOD_CHANCE
+    is_a_book = page.linked_before[-1] < _BOOK_LINK_SHARE * page.length_before[-1]
+    notes = range(main.first, main.last) if page.is_document and is_a_book else range(0)
+
+    def is_text(number: int) -> bool:
+        block, chance = page.blocks[number], chances[number]
+        if page.place_of[number] is main and chance >= _FAIR_CHANCE and not block.linked:
+            return True  # however short, as a post in a thread may be
+        return bool(page.prose[number]) and (chance >= least or number in notes)
+
     return [
         number
-        for number, chance in enumerate(chances)
-        if not kept[number]
-        and chance >= least
-        and page.prose[number]
-        and _is_finished(page.blocks[number].text)
+        for number, is_kept in enumerate(kept)
+        if not is_kept and _is_finished(page.blocks[number].text) and is_text(number)
     ]
 
 

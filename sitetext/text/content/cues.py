@@ -4,6 +4,7 @@ from functools import lru_cache
 
 LONGEST_LABEL = 45
 _LONGEST_TITLE, _LONGEST_SUMMARY, _LONGEST_READ = 150, 200, 400
+_LONGEST_NOTICE = 200
 _SHORTEST_TOPIC_WORD = 5
 
 
@@ -38,7 +39,7 @@ def announces(label: str) -> tuple[bool, bool]:
 
 def small_print(text: str) -> float:
     """How many signs it has of a form, an appeal or a legal notice."""
-    return float(sum(map(text[:_LONGEST_READ].lower().__contains__, _SMALL_PRINT)))
+    return float(sum(map(text[:_LONGEST_NOTICE].lower().__contains__, _SMALL_PRINT)))
 
 
 class Topic:

@@ -17,6 +17,7 @@ _TAG_CODES = {tag: float(n) for n, tags in enumerate(_TAG_KINDS) for tag in tags
 _ENDINGS = (".。।", "!?", "\"”»)'’", ":", "…]", "0123456789")
 _ENDING_CODES = {sign: float(n) for n, signs in enumerate(_ENDINGS) for sign in signs}
 _PAGE_TYPES = {"article": 0.0, "": 1.0, "website": 2.0}
+_MOST_SMALL_PRINT = 4  # blocks in a place
 _OTHER = 10.0
 _NO_SUMMARY = -1_000_000
 _LEAST_GUESS_IN_OUTLINE = 0.04
@@ -107,7 +108,7 @@ def block_rows(page: Measures, guesses: list[float], numbers: list[int]) -> Iter
             float(page.copies[text]),
             float(is_seen),
             page.topic.share_in(text),
-            small_print(text),
+            small_print(text) if place.count <= _MOST_SMALL_PRINT else 0.0,
             float(block.after_image),
             path.own,
             path.near,

@@ -62,6 +62,7 @@ class Measures:
         self.prose_before = running(self.prose)
         self.dates_before = running([place.dated for place in self.place_of])
         self.headline, self.headline_fit = self._find_headline()
+        self.is_document = False  # the model sets it, as it does each place's guess
         self.opening = self._find_opening()
         self._count_labels()
         self.topic = Topic(layout.headline or blocks[self.headline].text, layout.description)

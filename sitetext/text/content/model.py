@@ -26,7 +26,8 @@ _TREES_BETWEEN_CHECKS = 5
 _DECISIVE_SCORE = 2.2
 _SKIPPED_TREES_FACTOR = 1.6  # about what they would have done to the score
 _UNLIKELY, _UNLIKELY_TO_BEST, _LIKELY = 0.1, 0.15, 0.85
-_DOCUMENT_SHARE, _DOCUMENT_LINK_SHARE = 0.6, 0.1
+_DOCUMENT_SHARE, _DOCUMENT_LINK_SHARE, _LINK_COST = 0.33, 0.2, 2.4
+_SHORTEST_IN_DOUBT, _MOST_IN_A_PLACE = 20.0, 300.0  # the rest cost time, and change little
 
 
 class Model:
@@ -40,17 +41,15 @@ class Model:
     def chances(self, page: Measures) -> list[float]:
         """Of each block."""
         chances = guess(page, self._of_places)
-        if is_document(page):
-            return [  # only the links among its text are in doubt
-                chance * (1 - block.linked / len(block.text))
-                if block.linked and not prose
-                else chance
-                for chance, block, prose in zip(chances, page.blocks, page.prose, strict=True)
-            ]
-        if numbers := in_doubt(page, chances):
-            corrected = self._of_blocks(block_rows(page, chances, numbers))
-            for number, chance in zip(numbers, corrected, strict=True):
-                chances[number] = chance
+        page.is_document = _is_document(page)
+        numbers = [] if page.is_document else in_doubt(page, chances)
+        corrected = self._of_blocks(block_rows(page, chances, numbers)) if numbers else []
+        chances = [  # where the second trees do not look, the links among text are still in doubt
+            chance * (1 - block.linked / len(block.text)) if block.linked and not prose else chance
+            for chance, block, prose in zip(chances, page.blocks, page.prose, strict=True)
+        ]
+        for number, chance in zip(numbers, corrected, strict=True):
+            chances[number] = chance
         return chances
 
 
@@ -61,23 +60,25 @@ def guess(page: Measures, trees: Trees) -> list[float]:
     return [place.guess for place in page.place_of]
 
 
-def is_document(page: Measures) -> bool:
-    """Is it mostly content by the guess, with hardly a link: a manual, a book, a law?"""
-    length = page.length_before[-1]
+def _is_document(page: Measures) -> bool:
+    """Is it a manual, a book, a law? The fewer links it has, the less the guess needs to say so."""
+    length, linked = page.length_before[-1], page.linked_before[-1]
+    mass = sum([place.guess * place.length for place in page.places])
     return (
-        page.linked_before[-1] < _DOCUMENT_LINK_SHARE * length
-        and sum([place.guess * place.length for place in page.places]) > _DOCUMENT_SHARE * length
+        linked < _DOCUMENT_LINK_SHARE * length
+        and mass > _DOCUMENT_SHARE * length + _LINK_COST * linked
     )
 
 
 def in_doubt(page: Measures, guesses: list[float]) -> list[int]:
     """The blocks of places that may go either way, and the links among likely text."""
     least = min(_UNLIKELY, _UNLIKELY_TO_BEST * max(guesses))
-    blocks, prose = page.blocks, page.prose
+    blocks, prose, lengths, place_of = page.blocks, page.prose, page.lengths, page.place_of
     return [
         number
         for number, chance in enumerate(guesses)
         if chance > least and (chance < _LIKELY or (blocks[number].linked and not prose[number]))
+        if lengths[number] >= _SHORTEST_IN_DOUBT and place_of[number].count <= _MOST_IN_A_PLACE
     ]
 
 
