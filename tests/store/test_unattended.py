@@ -131,8 +131,8 @@ def test_a_wait_is_remembered_for_at_most_a_week(account, site):
     assert [run_at(account, site, day * DAY).asked for day in (0, 6.9, 7.1)] == [["/"], [], ["/"]]
 
 
-def test_a_page_that_always_asks_for_a_wait_does_not_freeze_its_site(account, site):
-    site.routes["/3"] = Reply("", 503, {"Retry-After": "3600"})
+def test_pages_that_always_ask_for_a_wait_do_not_freeze_their_site(account, site):
+    site.routes |= dict.fromkeys(LINKS[3:], Reply("", 503, {"Retry-After": "3600"}))
     account.configure(site.url).run()
     site.routes["/0"] = page("New")
     for day in (1, 2):
