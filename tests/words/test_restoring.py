@@ -19,6 +19,14 @@ def test_context_chooses_and_nothing_else_changes(glossary, encoding):
     assert restored(glossary) == right.encode(encoding)
 
 
+@pytest.mark.parametrize("gap", ["\r\n", " "])
+def test_a_long_text_is_not_cut_inside_a_word(glossary, gap):
+    right = f"când {'7' * 995}{gap}" * 199 + f"când{gap}" * 500
+    glossary.to_restore("text.txt", right.translate(PLAIN).encode("utf-16"))
+    glossary.write(a=LESSON).run()
+    assert restored(glossary) == right.encode("utf-16")
+
+
 def test_only_marks_are_ever_added(glossary):
     chance = random.Random(1)
     parts = [*LESSON[0].translate(PLAIN).split(), *" \r\n\t-.'5İß\xad\u0301", "SI", "Тот", "tasat"]

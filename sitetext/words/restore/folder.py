@@ -2,6 +2,7 @@
 
 import io
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from sitetext.base.clock import Clock
@@ -16,6 +17,7 @@ from sitetext.words.restore.training import model_version, train
 from sitetext.words.settings import WordSettings
 
 LARGEST_MB = 10
+BLOCK = 200_000  # characters
 _LITTER = ("thumbs.db", "desktop.ini")
 
 
@@ -67,10 +69,10 @@ class RestoreFolder:
         if self._is_done(name, digest(data)):
             return False
         encoding = encoding_of(data, legacy_encoding, self._options.language)
-        text = data.decode(encoding)
         self.train()
         self._clock.check()
-        result = self._encoded(self._restored(text), encoding)
+        blocks = map(self._restored, _blocks(data, encoding))
+        result = b"".join(self._encoded(block, encoding) for block in blocks)
         with replacing(self._target / name, None) as file:
             file.write(result)
         version = model_version(self._db, self._options)
@@ -101,6 +103,17 @@ class RestoreFolder:
             return text.encode(encoding)
         except UnicodeEncodeError:  # windows-1250 and ISO 8859-2 have only the cedilla letters
             return self._options.language.with_cedillas(text).encode(encoding)
+
+
+def _blocks(data: bytes, encoding: str) -> Iterator[str]:
+    """Whole lines, or whole words of a very long line. A large text would not fit in memory."""
+    text, rest = io.TextIOWrapper(io.BytesIO(data), encoding, newline=""), ""
+    while more := text.read(BLOCK):
+        block = rest + more
+        end = len(block) if len(more) < BLOCK else block.rfind("\n") + 1 or block.rfind(" ") + 1
+        yield block[: end or None]
+        rest = block[end:] if end else ""
+    yield rest
 
 
 def _is_litter(name: str) -> bool:
