@@ -195,3 +195,14 @@ def test_a_paragraph_knows_the_headline_of_another_page_but_not_a_posts_own_anch
     html = "".join(f"<h2><a href='{href}'>Ferry</a></h2><p>It sails." for href in ("a", "?p=2#p2"))
     found = parse(html, main_content_only=False).candidates
     assert [each.source for each in found if each.tag == "p"] == [URL + "a", ""]
+
+
+def test_a_comments_author_and_date_are_not_the_pages():
+    html = """<p>It sails.<div itemscope itemtype=https://schema.org/Comment>
+        <span itemprop=author>Ion</span><time itemprop=datePublished datetime=2026-05-03></time>"""
+    assert not any(parse(html).metadata)
+
+
+def test_linked_data_may_have_a_comma_after_its_last_item():
+    html = '<script type=application/ld+json>{"@type": "Article", "author": "Ion",\n}</script>'
+    assert parse(html).metadata.author == "Ion"

@@ -38,6 +38,7 @@ _WORDED_DATE = pattern(
 )
 _LANGUAGE = pattern(r"([a-z]{2,3})(?:[-_][a-z\d]{2,8}){0,3}")
 _SEPARATOR = pattern(r" (?:[-|–—·•»«/\\>~]|::|--|//|\|\|) |: ")
+_LAST_COMMA = pattern(rb",(?=\s{0,200}[}\]])")  # templates leave one, which JSON forbids
 _WORD = pattern(r"\w+")
 _LONGEST_VALUE = 300
 _MOST_JSON = 1_000_000  # characters
@@ -67,12 +68,14 @@ class Declared:
     def note_time(self, attributes: Mapping[str, str], box: int) -> None:
         names = attributes.get("class", "").lower() + attributes.get("itemprop", "").lower()
         is_named = "pubdate" in attributes or "publish" in names
-        if len(self._times) < 100 and (is_named or not ("updat" in names or "modif" in names)):
+        is_wanted = is_named or not ("updat" in names or "modif" in names)
+        if is_wanted and len(self._times) < 100 and not self._is_of_others():
             self._times.append((attributes.get("datetime", ""), box, is_named))
 
     def open_property(self, attributes: Mapping[str, str]) -> bool:
         """Whether this element's microdata matters. If so, `close_property` must follow."""
-        for name in attributes["itemprop"].split():
+        is_comment = attributes.get("itemtype", "").endswith(("/Comment", "/UserComments"))
+        for name in ["comment"] if is_comment else attributes.get("itemprop", "").split():
             if name in _PROPERTIES or name in _OTHERS_PROPERTIES:
                 value = attributes.get("content") or attributes.get("datetime", "")
                 self._open_properties.append((name, value))
@@ -81,11 +84,13 @@ class Declared:
 
     def close_property(self, text: str) -> None:
         name, value = self._open_properties.pop()
-        around = [outer for outer, _ in self._open_properties[-5:]]
         if name == "name":
-            name = around[-1] if around else ""
-        if _OTHERS_PROPERTIES.isdisjoint(around) and (value := value or text.strip()):
+            name = self._open_properties[-1][0] if self._open_properties else ""
+        if not self._is_of_others() and (value := value or text.strip()):
             self._microdata.setdefault(name, value)
+
+    def _is_of_others(self) -> bool:
+        return any(name in _OTHERS_PROPERTIES for name, _ in self._open_properties[-5:])
 
     def describe(self, layout: Layout) -> None:
         """Fills in all that the page says about itself."""
@@ -178,7 +183,8 @@ def parsed_json(script: bytes) -> Any:
 
 
 def _nodes_of(scripts: list[bytes]) -> list[dict[str, Any]]:
-    values = (parsed_json(text) for text in scripts[:30] if len(text) < _MOST_JSON)
+    texts = [text for text in scripts[:30] if len(text) < _MOST_JSON]
+    values = (parsed_json(text) or parsed_json(_LAST_COMMA.sub(b"", text)) for text in texts)
     nodes = [node for value in values for node in _nodes(value)]
     return sorted(nodes, key=lambda node: not _WORK.search(str(node.get("@type"))))
 

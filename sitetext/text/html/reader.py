@@ -175,7 +175,7 @@ class BlockReader(HidingReader):
 
     def _open_notable(self, tag: str, attributes: Attributes) -> Closer:
         closer = self._open_as_it_looks(tag, attributes)
-        if "itemprop" in attributes:
+        if "itemprop" in attributes or "itemtype" in attributes:
             closer = self._note_property(tag, attributes, closer)
         if "aria-controls" in attributes or "onclick" in attributes:
             self.unfolded.update(folding.targets_of(attributes))

@@ -18,7 +18,7 @@ _HOLDING_HTML = elements.words("foreignobject desc")
 _MOST_LEFT_OPEN = 50
 # An element with none of these and no telling class does just what its tag says.
 _TELLING = elements.words(
-    "style hidden aria-hidden itemprop role data-cfemail aria-controls onclick"
+    "style hidden aria-hidden itemprop itemtype role data-cfemail aria-controls onclick"
 )
 _LONGEST_PROPERTY = 30  # parts
 
