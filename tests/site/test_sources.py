@@ -144,3 +144,14 @@ def test_a_later_capture_that_is_an_error_does_not_hide_the_good_one(account):
     (account.folder / "a.warc").write_bytes(b"".join(records))
     account.configure("a.warc").run()
     assert written(account) == only(1)
+
+
+@pytest.mark.parametrize("broken", ["DB query error.", "", "<urlset><url><loc>/0</loc></url><url>"])
+def test_a_broken_sitemap_loses_no_page(account, serve, broken):
+    whole = "".join(f"<url><loc>/{n}</loc></url>" for n in range(3))
+    site = serve(flat(3) | {"/": story("Home"), "/sitemap.xml": f"<urlset>{whole}</urlset>"})
+    crawl(account, site, sitemap=True)
+    site.routes["/sitemap.xml"] = broken
+    for day in (1, 2):
+        crawl(account, site, day, sitemap=True)
+        assert written(account) == only("Home", 0, 1, 2)

@@ -97,6 +97,8 @@ class Requests:
         crawled = self.read(result, parser)
         if role in (Role.START, Role.PAGE) and crawled.text and not result.failure:
             crawled = self._unless_it_stands_in(request, crawled, parser, role)
+        elif role is Role.LISTING and crawled.text and crawled.text.problem and not result.failure:
+            crawled = self._unless_it_listed_before(request, crawled, parser)
         query = "REPLACE INTO requests (url, role, followed, result) VALUES (?, ?, ?, ?)"
         self._db.execute(query, (url, role, " ".join(hops.followed), hops.describe(crawled.result)))
         return crawled
@@ -132,6 +134,15 @@ class Requests:
             return self.read(kept, parser)
         return crawled
 
+    def _unless_it_listed_before(
+        self, request: Request, crawled: CrawledPage, parser: Parser
+    ) -> CrawledPage:
+        """A broken sitemap would take with it every page that only it leads to."""
+        assert crawled.text
+        if self._good_text(request, crawled.result, parser):
+            return self.read(self._reject(request, crawled.text.problem), parser)
+        return crawled
+
     def _good_text(self, request: Request, new: FetchResult, parser: Parser) -> ParsedPage | None:
         """That of the last good response, if it was another one. Moving for good is no failure."""
         page = self.journal.last_good(request)
@@ -143,7 +154,8 @@ class Requests:
                 return None
         text = self.read(FetchResult(request, page), parser).text
         is_good = text and not text.problem and not stand_ins.stand_in(text)
-        has_text = text and (stand_ins.content_size(text) >= _LEAST_GOOD_TEXT or text.links)
+        leads_on = isinstance(text, Listing) or (text and text.links)
+        has_text = leads_on or (text and stand_ins.content_size(text) >= _LEAST_GOOD_TEXT)
         return text if is_good and has_text and self.journal.may_keep(request) else None
 
     def _loss(self, request: Request, text: ParsedPage, before: ParsedPage) -> str:

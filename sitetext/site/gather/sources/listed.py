@@ -131,7 +131,9 @@ class Sources:
         text = crawled.text or ParsedPage(problem=crawled.result.reason)
         listing = text if isinstance(text, Listing) else Listing(problem=text.problem)
         count = len(listing.links) + len(listing.listings)
-        self._log(f"{called} {readable(url)}: {listing.problem or f'{count} addresses'}")
+        is_stale = crawled.text and crawled.result.failure
+        stale = f" in its last good copy ({crawled.result.reason})" if is_stale else ""
+        self._log(f"{called} {readable(url)}: {listing.problem or f'{count} addresses'}{stale}")
         return listing
 
     def _list(self, listing: Listing) -> None:

@@ -50,11 +50,16 @@ def parse_listing(body: bytes, _content_type: str, url: str) -> Listing:
         pages = dict.fromkeys(filter(None, map(resolve, islice(lines, MOST_URLS))))
     return Listing(
         links=list(pages),
-        problem="" if pages or sitemaps else "it lists no addresses",
+        problem=_how_cut(body) if pages or sitemaps else "it lists no addresses",
         listings=list(sitemaps),
         dates={link: date for link, date in pages.items() if date},
         home=resolve(_address(xml.parse(_head_of_feed(body)))) or "",
     )
+
+
+def _how_cut(body: bytes) -> str:
+    root = re.search(rb"<(urlset|sitemapindex)[\s>]", body[:2000])
+    return "it is cut short" if root and body.rfind(b"</" + root[1]) < 0 else ""
 
 
 class _Xml:
