@@ -136,3 +136,13 @@ def test_a_first_crawl_that_fails_is_tried_again_before_the_month_is_out(account
     site.routes = flat(8)
     crawl(account, site, day=1, every_hours=720)
     assert written(account) == only("Home", *range(8))
+
+
+def test_short_pages_that_are_rewritten_daily_in_one_form_are_no_stand_ins(account, serve):
+    site = serve({})
+    for day, weather in enumerate(["Sunny and dry all day", "Rain from the morning on"]):
+        text = weather + ", with up to {} degrees and a light wind from the south."
+        routes = {f"/{n}": frame(f"<p>{text.format(n)}</p>", title=f"Town {n}") for n in range(8)}
+        site.routes = {"/": story("Home", list(routes))} | routes
+        assert crawl(account, site, day).code == 0
+    assert "Rain" in account.text

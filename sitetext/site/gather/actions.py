@@ -19,7 +19,8 @@ from sitetext.site.gather.address import (
 from sitetext.text.html.links import LinkMark
 
 _SIGN_OUT = word_pattern(
-    r"(?:\w+:)?(?:wp-|my|user[-_.]?)?(?:log|sign)[-_]?(?:out|off)(?:\.html?)?|deconectare|abmelden"
+    r"(?:\w+:)?(?:my|do|user|[a-z]{2,8}[-_.])?(?:log|sign)[-_]?(?:out|off)(?:[-_](?:user|all))?"
+    r"(?:\.html?)?|deconectare|abmelden"
 )
 _APPLICATIONS = names("blog news")  # folders that may hold a whole engine, with its own sign-out
 _EXIT = word_pattern(r"exit|выход|iesire")
@@ -29,12 +30,13 @@ _CHANGES = (
     r"|add[-_]?(?:to|2)[-_]?\w{3,12}|(?:lost|forgot|reset|resend|send)[-_]?(?:password|pwd)"
     r"|(?:edit|delete|remove|share)[-_]?(?:post|comment|msg|topic|thread|item)"
 )
-_NOUNS = r"regist(?:er|ration)|editor|vote|rate|watch|follow|quote|share|buy|report|bookmark|flag"
+_SUBJECTS = r"editor|rate|watch|follow|quote|buy|report|flag|react"  # more often than commands
+_NOUNS = rf"{_SUBJECTS}|regist(?:er|ration)|vote|share|bookmark|clear"
 _COMMAND = word_pattern(_CHANGES)
-_NOUN = word_pattern(_NOUNS)
+_SUBJECT, _NOUN = word_pattern(_SUBJECTS), word_pattern(_NOUNS)
 _ANY_VERB = word_pattern(
     rf"{_CHANGES}|{_NOUNS}|(?:wp-|user[-_.]?)?(?:log|sign)[-_]?(?:in|on|up)|create(?:[-_]?account)?"
-    r"|like|react|posting|checkout"
+    r"|(?:dis)?like|posting|checkout"
 )
 # A word of a command's value may run on into its object: "deletemsg", "post_thanks_add".
 _IN_A_COMMAND = re.compile(
@@ -45,12 +47,14 @@ _VERB_KEY = word_pattern(
     rf"{_CHANGES}|remove_item|replytocom|reply[-_]?to|veaction|share|vote|like|thanks|bookmark"
 )
 _VERB_OR_NOUN_KEYS = names("watch mark rate follow login register")
+_ONE_TO_FIVE = names("1 2 3 4 5")
 _TOKEN_KEY = re.compile(
     r"_?(?:wp)?nonce|_?csrf\w*|sesskey|sectok|sesc|authenticity_token|securitytoken|[0-9a-f]{32}"
 )
 _SIGNATURE_KEYS = names("hash token")
 _ROUTE_KEYS = names("q r route _route_")
 _READER = re.compile(r"(?:index|doku|(?:view|show|read)\w*|topic|thread|article|news)\.\w{2,4}")
+_TITLE_KEYS = names("id title")
 _PLACE_KEYS = NAME_KEYS | names("f start page_id")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
@@ -84,7 +88,7 @@ def _is_an_articles(link: Address) -> bool:
     query, segments = link.query, link.segments
     if not query:
         return link.ends_with_a_title or any(map(_YEAR.fullmatch, segments[:-1]))
-    is_title = len(query) == 1 and query.keys() <= {"id", "title"} and link.name.isalpha()
+    is_title = len(query) == 1 and query.keys() <= _TITLE_KEYS and link.name.isalpha()
     is_reader = not segments or bool(_READER.fullmatch(segments[-1]))
     return is_title or (is_reader and query.keys() <= _PLACE_KEYS)
 
@@ -95,14 +99,19 @@ def _query_acts(link: Address, mark: int) -> bool:
     for key, value in link.query.items():
         if _SIGN_OUT.fullmatch(key) or _VERB_KEY.fullmatch(key) or _TOKEN_KEY.fullmatch(key):
             return True
-        is_flag = value in ("", "y", "yes", "true") or (len(value) == 1 and value.isdigit())
+        is_flag = value in ("", "y", "yes", "true") or (key != "mark" and value in _ONE_TO_FIVE)
         if key in _VERB_OR_NOUN_KEYS and (is_signed or is_flag) and not is_doubted:
             return True
         if key in VERB_KEYS and _is_a_command(value, key in COMMAND_KEYS, is_doubted):
             return True
         if key in _ROUTE_KEYS and _route_acts(link, value, mark):
             return True
-        if ":" in value and _SIGN_OUT.fullmatch(value) and "user" in value:  # a wiki's special page
+        is_title = (
+            key in _TITLE_KEYS and ":user" not in value
+        )  # a wiki's Special:UserLogout is none
+        if _SIGN_OUT.fullmatch(value) and not is_title:
+            return True
+        if key not in NAME_KEYS and _COMMAND.fullmatch(value) and "id" in link.query:
             return True
     return False
 
@@ -114,6 +123,7 @@ def _is_a_command(value: str, is_surely_a_verb: bool, is_doubted: bool) -> bool:
         return True
     if is_surely_a_verb and (_IN_A_COMMAND.search(value) or _EXIT.fullmatch(last)):
         return True
+    is_doubted = is_doubted or bool(_SUBJECT.fullmatch(last))
     return bool(_ANY_VERB.fullmatch(last)) and (is_surely_a_verb or not is_doubted)
 
 
@@ -147,12 +157,18 @@ def _verb_acts(link: Address, index: int, mark: int) -> bool:
         return False
     if len(before) > 1 and any(map(_YEAR.fullmatch, before)) and before[-1].isdigit():
         return False  # /2024/05/delete
-    is_section = not before and _NOUN.fullmatch(verb)  # /watch/7
-    objects = [*before[-1:], *(() if is_section else after[:2])]
-    has_object = any(is_number(each) and not _YEAR.fullmatch(each) for each in objects)
     is_marked = bool(mark & (LinkMark.NOFOLLOW | LinkMark.VERB)) and not link.ends_with_a_title
-    has_query = bool(link.query) and (is_signed or not (after or is_section))
-    return has_object or is_marked or has_query or _is_a_tool(link, index)
+    if is_marked or is_signed or any(map(_is_an_id, before[-1:])):
+        return True
+    if _SUBJECT.fullmatch(verb):
+        return False
+    is_section = not before and _NOUN.fullmatch(verb)  # /vote/7
+    has_object = any(map(_is_an_id, after[:2])) or (link.query and not after)
+    return bool(has_object and not is_section) or _is_a_tool(link, index)
+
+
+def _is_an_id(segment: str) -> bool:
+    return is_number(segment) and not _YEAR.fullmatch(segment)
 
 
 def _is_a_tool(link: Address, index: int) -> bool:

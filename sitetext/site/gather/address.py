@@ -20,7 +20,9 @@ def word_pattern(pattern: str) -> re.Pattern[str]:
 NAME_KEYS = names("id title name page p n t topic q wiki slug")
 COMMAND_KEYS = names("action doaction act do op task cmd command mode func function sa method")
 VERB_KEYS = COMMAND_KEYS | names("view route option module controller")  # or a section's name
-ACCOUNT = names("user users account accounts auth my member members admin cart basket cont cos")
+ACCOUNT = names(
+    "user users account accounts auth session my member members admin cart basket cont cos"
+)
 # Below these, a last segment is the title of an article, whatever it says.
 _READING = re.compile(
     r"wiki|w|index\.php|doku\.php|blog|posts?|articles?|news|docs?|documentation|manual|man\d?|help"

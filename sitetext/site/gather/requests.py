@@ -163,7 +163,7 @@ class Requests:
             return "" if text.visible_digest or text.links else "it is blank"
         if stand_ins.has_lost_its_text(text, before):
             return "a stand-in: it has lost its text"
-        notice = stand_ins.notice_in(text)
+        notice = stand_ins.notice_in(text, before)
         if not notice or stand_ins.shares_prose(text, before):
             return ""
         if notice in self._notices:

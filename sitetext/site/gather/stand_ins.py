@@ -186,8 +186,13 @@ def has_left_its_site(page: ParsedPage, before: ParsedPage, url: str) -> bool:
     return is_other and leads_on(before.links) and not leads_on(page.links)
 
 
-def notice_in(page: ParsedPage) -> str:
-    """Its text, less what one notice may vary from page to page: the heading and the numbers."""
+def notice_in(page: ParsedPage, before: ParsedPage) -> str:
+    """What pages that one notice has replaced would have in common.
+
+    A notice may vary its heading and its numbers. But so do forecasts, which keep their size.
+    """
+    if 2 * content_size(page) > content_size(before):
+        return "\n".join(page.paragraphs)
     body = (each.text for each in page.candidates if each.kept and each.tag not in HEADINGS)
     return re.sub(r"\w*\d\w*", "0", "\n".join(body))
 

@@ -17,6 +17,7 @@ SOON_SECONDS = 10  # a later refresh leaves time to read the page, so it is not 
 _REFRESH = pattern(r"\s*(\d{1,9})(?:\.\d*)?[\s;,]+(?:url\s*=\s*)?([^\s;,].*)", re.I | re.S)
 _DIRECTIVE = pattern(r"[\w-]+(?:\s?:\s?[\w-]+)?")
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml")
+_TO_A_MISSING_PAGE = frozenset(["new", "missing", "missing wiki", "nonexistent", "createlink"])
 _HEADLINE_LENGTH, _HEADLINE_SPACES = 24, 3
 # These three are for labels in lower case.
 _ACTION_LABEL = re.compile(
@@ -42,7 +43,7 @@ _LANGUAGE_LABEL = re.compile(
 class LinkMark(IntEnum):
     """Bits for what a page says about a link. Not flags, whose operators are slow."""
 
-    NOFOLLOW = 1
+    NOFOLLOW = 1  # or a wiki's link to a page that is not written yet
     ACTION = 2  # its label or its attributes say that following it does something
     HEADLINE = 4  # its label is as long as an article's title
     NEXT = 8
@@ -91,6 +92,8 @@ class RawLinks:
         if "rel" in attributes:
             relations = attributes["rel"].lower()
             self._mark(href, _NOFOLLOW * ("nofollow" in relations) | _NEXT * ("next" in relations))
+        elif attributes.get("class") in _TO_A_MISSING_PAGE:
+            self._mark(href, _NOFOLLOW)
         if "data-confirm" in attributes or (
             "data-method" in attributes and attributes["data-method"].lower() != "get"
         ):
