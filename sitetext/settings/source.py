@@ -11,6 +11,7 @@ from pathlib import Path
 from sitetext.base.secrets import find_secrets, mask
 
 PACKAGE = Path(__file__).resolve().parent.parent
+_UNKNOWN_WORD = "an unknown word. Text needs quotes; True, False and None need a capital letter."
 
 
 class ConfigError(Exception):
@@ -53,6 +54,8 @@ def run_config(path: Path) -> Source:
     except SyntaxError as error:
         raise ConfigError(f"{path}, line {error.lineno}: {error.msg}") from None
     except (Exception, SystemExit) as error:
+        if isinstance(error, NameError):  # the word may be a password that lacks its quotes
+            error.args = (_UNKNOWN_WORD,)
         raise ConfigError(mask(describe_error(error, path), find_secrets(values))) from None
     return Source(text, values, [name for name in _unused_names(tree) if name in values])
 

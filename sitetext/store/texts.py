@@ -27,6 +27,7 @@ ALTER TABLE texts ADD COLUMN details TEXT;
 CREATE INDEX unpacked_links ON texts (page) WHERE typeof(links) = 'text';
 """
 _PACKED_AT_ONCE = 20
+_Traits = tuple[object, ...]  # a Candidate's fields after its text
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 
@@ -45,8 +46,7 @@ def save_text(store: Database, page: int, parser_version: str, text: ParsedPage)
     if isinstance(text, Listing):
         details = {"listings": text.listings, "dates": text.dates, "home": text.home}
     else:
-        rows = [("", *each[1:]) if each.kept else each for each in text.candidates]
-        details = [rows, text.relations, text.metadata]
+        details = [*_packed(text.candidates), text.relations, text.metadata]
     long = ("\n\n".join(text.paragraphs), "\n".join(text.links), _encode(details))
     store.run(
         "INSERT OR REPLACE INTO texts (page, rules, title, visible_digest, problem, paragraphs,"
@@ -77,11 +77,26 @@ def load_text(
         return Listing(title, (), links, problem=problem, **details)
     if not details:  # a row of format 1, whose HTML may be gone
         return ParsedPage(title, list(map(Candidate, paragraphs)), links, visible_digest, problem)
-    rows, relations, metadata = details
-    kept = iter(paragraphs)
-    candidates = [Candidate(text or next(kept), *rest) for text, *rest in rows]
+    traits, numbers, dropped, relations, metadata = details
+    candidates = _unpacked(traits, numbers, paragraphs, dropped)
     known = (Relations(*relations), Metadata(*metadata))
     return ParsedPage(title, candidates, links, visible_digest, problem, *known)
+
+
+def _packed(candidates: Sequence[Candidate]) -> tuple[list[_Traits], list[int], list[str]]:
+    """Most paragraphs of a page are alike but for their text, so their traits are written once."""
+    traits: dict[_Traits, int] = {}
+    numbers = [traits.setdefault(each[1:], len(traits)) for each in candidates]
+    return list(traits), numbers, [each.text for each in candidates if not each.kept]
+
+
+def _unpacked(
+    traits: list[list[object]], numbers: list[int], kept: list[str], dropped: list[str]
+) -> list[Candidate]:
+    texts = iter(dropped), iter(kept)
+    sources = [(texts[bool(each[0])], each) for each in traits]
+    rows = ((next(source), *rest) for source, rest in map(sources.__getitem__, numbers))
+    return [tuple.__new__(Candidate, row) for row in rows]  # at half the cost of Candidate()
 
 
 def parser_versions(store: Database, page: int) -> list[str]:

@@ -96,6 +96,7 @@ def test_the_users_own_names_are_not_taken_for_settings(load):
         ("SITES = []", "SITES has no site"),
         ("DELAY_SECONDS = 1 2", "line 2"),
         ("SHORT_LOG = true", "line 2: NameError"),
+        ("PANEL_PASSWORD = hunter2", "line 2: NameError: an unknown word."),
     ],
 )
 def test_an_unsafe_config_stops_the_run(load, line, words):
@@ -145,7 +146,7 @@ def test_where_the_config_is_looked_for(tmp_path, monkeypatch):
 def test_a_missing_config_names_the_path_and_the_sample(account):
     run = account.run()
     assert run.code == 2
-    assert str(account.config) in run.stderr and str(PROJECT / "config.py") in run.stderr
+    assert str(account.config) in run.stderr and str(PROJECT / "config.example.py") in run.stderr
 
 
 def test_an_argument_crawls_nothing(account, serve):

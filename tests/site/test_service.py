@@ -40,6 +40,8 @@ def refused(path, label="Go", **attributes):
         ("/set_language?to=ru", ""),
         ("/news/a?lang=ru", ""),
         ("/news/a?useskin=plain", ""),
+        ("/lang/rus", ""),
+        ("/comments/7/spam", ""),
         ("/?p=logout", ""),
         ("/index.php?page=logout", ""),
         ("/index.php?go=logout", ""),

@@ -30,7 +30,8 @@ _CHANGES = (
     r"|add[-_]?(?:to|2)[-_]?\w{3,12}|(?:lost|forgot|reset|resend|send)[-_]?(?:password|pwd)"
     r"|(?:edit|delete|remove|share)[-_]?(?:post|comment|msg|topic|thread|item)"
 )
-_SUBJECTS = r"editor|rate|watch|follow|quote|buy|report|flag|react"  # more often than commands
+# These name a section more often than a command.
+_SUBJECTS = r"editor|rate|watch|follow|quote|buy|report|flag|react|favou?rite|spam"
 _NOUNS = rf"{_SUBJECTS}|regist(?:er|ration)|vote|share|bookmark|clear"
 _COMMAND = word_pattern(_CHANGES)
 _SUBJECT, _NOUN = word_pattern(_SUBJECTS), word_pattern(_NOUNS)
@@ -65,7 +66,7 @@ _SWITCH = word_pattern(
 _SWITCH_KEYS = names("skin styleid langid")
 _LOOK_KEYS = names("theme style")
 _LANGUAGE_KEYS = names("lang language locale lng hl limba")
-_LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-z]{2})?|(?:english|russian|romanian)(?:-utf8)?")
+_LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-z]{2})?|(?:eng|rus|rom|ukr)[a-z]{0,6}(?:-utf8)?")
 
 
 def does_something(link: Address, mark: int, page: Address) -> bool:
