@@ -15,6 +15,28 @@ _JOINS = (
     "CROSS JOIN paragraphs ON paragraphs.id = paragraph"
     " CROSS JOIN pages ON pages.id = examples.page"
 )
+# A form of several lexemes serves the likeliest, by its share and by the use of the other forms.
+_BY_HEADWORD = f"""
+WITH doubtful AS (
+    SELECT word, lexeme, share, share * (
+        SELECT sum(count * other.share) FROM lexemes other JOIN words ON id = other.word
+        WHERE other.lexeme = lexemes.lexeme
+    ) AS weight FROM lexemes WHERE share < 1
+), serving AS (
+    SELECT word, lexeme, share FROM lexemes WHERE share = 1 UNION ALL
+    SELECT word, lexeme, share FROM (
+        SELECT doubtful.word, lexeme, share, rank() OVER (
+            PARTITION BY id ORDER BY weight DESC, lexeme != words.word
+        ) AS place FROM doubtful JOIN words ON id = doubtful.word
+    ) WHERE place = 1
+)
+SELECT lexeme, share, {_COLUMNS} FROM serving CROSS JOIN words ON words.id = serving.word
+CROSS JOIN examples ON examples.word = words.id {_JOINS}
+WHERE score > ?1 AND NOT unexplained UNION ALL
+SELECT unknown.word, 1, {_COLUMNS} FROM unknown CROSS JOIN unknown_forms ON headword = unknown.word
+CROSS JOIN examples ON examples.word = unknown_forms.word {_JOINS}
+WHERE score > ?1 ORDER BY 1
+"""
 
 
 class StoredExample(NamedTuple):
@@ -75,24 +97,6 @@ def of_words(db: WordsDatabase, words: Sequence[int]) -> list[StoredExample]:
     return [StoredExample(*row) for row in rows]
 
 
-def of_all_headwords(
-    db: WordsDatabase, above: int, mostly: float
-) -> Iterable[tuple[str, float, StoredExample]]:
-    """Those that score `above` this, by headword, with the share of each one's form.
-
-    A form that is a headword itself serves another only if it is `mostly` that one.
-    """
-    rows = db.rows(
-        f"SELECT lexeme, share, {_COLUMNS} FROM lexemes"
-        " CROSS JOIN words ON words.id = lexemes.word"
-        f" CROSS JOIN examples ON examples.word = words.id {_JOINS}"
-        " WHERE score > ?1 AND NOT unexplained AND (share >= ?2 OR lexeme = words.word OR NOT"
-        " EXISTS (SELECT 1 FROM lexemes own WHERE own.lexeme = words.word AND own.word = words.id))"
-        " UNION ALL"
-        f" SELECT unknown.word, 1, {_COLUMNS} FROM unknown"
-        " CROSS JOIN unknown_forms ON headword = unknown.word"
-        f" CROSS JOIN examples ON examples.word = unknown_forms.word {_JOINS}"
-        " WHERE score > ?1 ORDER BY 1",
-        *(above, mostly),
-    )
-    return ((row[0], row[1], StoredExample(*row[2:])) for row in rows)
+def of_all_headwords(db: WordsDatabase, above: int) -> Iterable[tuple[str, float, StoredExample]]:
+    """Those that score `above` this, by headword, with the share of each one's form."""
+    return ((row[0], row[1], StoredExample(*row[2:])) for row in db.rows(_BY_HEADWORD, above))

@@ -24,16 +24,17 @@ from sitetext.words.language.segment import is_whole
 WHOLE, FRAGMENT, MENTION = 20_000, -1000, -2000
 FLAW, RARE_WORDS, SAME_PAGE, SMALL_THINGS = 300, 150, 60, 40
 FEWEST_WORDS, GOOD_LENGTH, BEST_LENGTH = 3, range(8, 26), range(10, 19)
+MOST_COMMAS = 3
 LONGEST = 500  # characters
 COMMON_SHARE = 1 / 20_000  # of the running words: a word this frequent is common
-MOSTLY, SELDOM = 0.7, 0.3  # shares of a form's uses that belong to a lexeme
+MOSTLY = 0.7  # of a form's uses: with this share it is taken for a form of that lexeme
 SHOWN = 3
 
 _CODE = re.compile(r"[{}<>|\\=_#^~`*@\[\]]|\s[,.;:](?![.\w])|\(\s*\)|\s--?[a-z]|://")
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _CLUTTER = re.compile(r"""[(/:;%&+$"„«…—–\n]|\.\.| - """)
 _CUT_INITIAL = re.compile(r"\w\.,")
-_UNFINISHED = re.compile(r"(?:\.\.|…|\b\w\.)\W*$")
+_UNFINISHED = re.compile(r"(?:\.\.|…|\b\w\.|\b[b-df-hj-np-tv-xzб-джзк-нп-тф-щ]{2,4}\.)\W*$")
 
 
 class Example(NamedTuple):
@@ -97,7 +98,7 @@ def _page_offers(
         text, names = sentence.text, _names(sentence, language)
         place = (zlib.crc32(text.encode()), sentence.paragraph, sentence.start, len(text))
         for word in wanting:
-            own = score - SAME_PAGE * (word in served) - FLAW * (word in names)
+            own = score - SAME_PAGE * (word in served) - 2 * FLAW * (word in names)
             if own > bar[word]:
                 yield word, own, place
         served |= wanting
@@ -117,8 +118,9 @@ def score_of(sentence: Sentence, rarity: Mapping[str, float], language: Language
     # One flaw leaves a sentence fit to print, for want of a better one. Two do not.
     flaws = (
         (length < GOOD_LENGTH.start)
-        + bool(re.search(rf"(?<!\S)(?:{language.pronouns})(?!\S)", folded))
+        + 2 * bool(re.search(rf"(?<!\S)(?:{language.pronouns})(?!\S)", folded))
         + (length >= GOOD_LENGTH.stop) * min(length // 10, 6)
+        + (text.count(",") > MOST_COMMAS)
         + sum(min(count, 4) for count in (names, numbers) if count > 1)
         + min(clutter, 4) * (clutter > 1 or "(" in text or ";" in text) * 2
         + 2 * bool(re.match(rf"(?:{language.pointers})(?!\S)", folded))
@@ -167,9 +169,9 @@ def best_examples(
 
 def printable_examples(db: WordsDatabase) -> Iterator[tuple[str, Example]]:
     """For each headword, its flawless sentences, or else one that has a single flaw."""
-    rows = examples.of_all_headwords(db, WHOLE - 2 * FLAW, MOSTLY)
+    rows = examples.of_all_headwords(db, above=WHOLE - 2 * FLAW)
     for headword, group in groupby(rows, itemgetter(0)):
-        found = {example: share for _, share, example in group if share >= SELDOM}
+        found = {example: share for _, share, example in group}
         shares = {example.word: share for example, share in found.items()}
         flawless = [example for example in found if example.score > WHOLE - FLAW]
         for example in best_examples(flawless, shares) or best_examples(found, shares, 1):

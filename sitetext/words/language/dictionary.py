@@ -95,6 +95,7 @@ class Hunspell:
     def __init__(self, speller: Any, language: Language) -> None:
         self._speller, self._language = speller, language
         self._never = re.compile(language.never)
+        self._spellings = lru_cache(8)(self._find_spellings)
         # Dictionaries from before the comma letters were in Unicode have cedillas.
         self._has_cedillas = False
         probes = [word for word in language.telltales if word != language.with_cedillas(word)]
@@ -116,7 +117,19 @@ class Hunspell:
         return sorted({self._language.fold(stem) for stem in found if stem}) or [word]
 
     def spellings(self, word: str) -> list[str]:
-        choices = [letter + self._language.marks.get(letter, "") for letter in word]
+        return self._spellings(word)
+
+    def _letters_at(self, word: str, at: int) -> str:
+        """The letter, and those of its marked forms that can stand there."""
+        letters, start = word[at], max(at - 1, 0)
+        for marked in self._language.marks.get(word[at], ""):
+            found = self._never.search(word[:at] + marked + word[at + 1 :], start)
+            if not (found and found.start() <= at < found.end()):
+                letters += marked
+        return letters
+
+    def _find_spellings(self, word: str) -> list[str]:
+        choices = [self._letters_at(word, at) for at in range(len(word))]
         if prod(map(len, choices)) > MOST_SPELLINGS:
             choices = list(word)
         # With a capital, Hunspell accepts both names and ordinary words.

@@ -153,8 +153,9 @@ ROMANIAN = Language(
         r"|cel[ăe]l\w+|ceilalți|cealaltă|alt[ăe]?|alți|de (?:aceea|asemenea|exemplu|altfel|fapt)"
         r"|\w{2,8} (?:acea?st\w*|acel\w*|aceea\w*|asta|aici|atunci)|cu toate|prin urmare"
         r"|ca urmare|în (?:plus|schimb|consecință|concluzie|rest)|pe de altă|la rândul|un alt"
+        r"|între timp|în (?:același|cele din)|mai mult(?! de)|la fel"
     ),
-    pronouns=r"^(?:el|ea|ei|ele)|acea?st\w*|aceșt\w+|respectiv[ăe]|menționat\w*",
+    pronouns=r"^(?:el|ea|ei|ele|îl|îi|le|l-\w+|i-\w+|le-\w+)|acea?st\w*|aceșt\w+|respectiv[ăe]|menționat\w*",
     abbreviations=words(
         "dl dlui dna dnei dra d-l d-na d-nul d-ra dr prof conf ing av ec pr sf gen col lt acad"
         " str bd nr art alin lit pct cap vol pag fig tab jud com mun cca aprox ex cf vs sec"
@@ -179,11 +180,15 @@ RUSSIAN = Language(
         r"эт\w{1,3}|так(?:ой|ая|ое|ие|ом|их|ую|им|же)?|поэтому|однако|но|а|и|или|зато|тогда|там"
         r"|тут|здесь|затем|потом|далее|итак|впрочем|например|наконец|прич[её]м|следовательно|иначе"
         r"|оба|обе|данн(?:ый|ая|ое)|друг(?:ой|ая|ое|ие|ими?)|тем не менее"
-        r"|наоборот|напротив|разумеется|конечно|кстати|втор(?:ой|ая|ое)|во-вторых|последн(?:ий|ее)"
+        r"|наоборот|напротив|разумеется|конечно|кстати|втор(?:ой|ая|ое)|во-(?:первых|вторых)|последн(?:ий|ее)"
         r"|[\w-]{1,9} (?:эт\w{1,3}|того|н[её]м|ней|них)|в (?:результате|итоге|частности|противном)"
-        r"|то есть|с другой"
+        r"|то есть|с другой|да|нет|столь|первые|опять\S*|в заключение|\w+ же|в том же|ещ[её]"
     ),
-    pronouns=r"^(?:он[аои]?|е[её]|его|их|ему|ей|им)|эт(?:от|а|и|ого|ой|ому?|их|у|ими?)|также|выше|ниже",
+    pronouns=(
+        r"^(?:\w+ )?(?:он[аои]?|е[её]|его|их|ему|ей|им)|эт(?:от|а|и|ого|ой|ому?|их|у|ими?)"
+        r"|так(?:ом|их|ую|ого|ой)(?! как)|также|выше|ниже|здесь|тут|аналогичн\w+"
+        r"|(?:из|к|о|с|в|на) (?:них|ней|н[её]м|нему|ним)"
+    ),
     abbreviations=words("им ул пер просп пос обл проф акад доц тов св см ср рис табл гл стр напр"),
     last_letters=words("я д п"),
 )
