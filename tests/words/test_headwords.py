@@ -100,3 +100,10 @@ def test_only_the_languages_own_dictionary_is_loaded(glossary):
     russian = glossary.run({"language": "ru"}).stderr
     assert "simplemma" in romanian and "pymorphy" not in romanian
     assert "pymorphy" in russian and "simplemma" not in russian
+
+
+@pytest.mark.parametrize("word", ["susține", "neînțeles", "înfățișează", "creând", "coborî"])
+def test_a_word_is_found_from_its_plain_form(db, hunspell, word):
+    language = language_of("ro")
+    dictionary = open_dictionary(db, WordSettings(language, hunspell("ro")))
+    assert word in dictionary.spellings(language.plain(word))

@@ -32,6 +32,7 @@ def score(code, text, rare=()):
         ("ro", "Bunica lucrează (uneori) în grădină până la apusul soarelui."),
         ("ro", "Bunica lucrează în grădină de dimineață până la apusul..."),
         ("ru", "Из-за этого бабушка работает в саду с утра до вечера."),
+        ("ro", "Bunica lucrează la CAP de dimineață până la apusul soarelui."),
         ("ru", "Она работает в саду с раннего утра до самого вечера."),
         ("ru", "Для работы в саду запустите программу с ключом --all утром."),
     ],

@@ -123,6 +123,7 @@ def score_of(sentence: Sentence, rarity: Mapping[str, float], language: Language
         + (text.count(",") > MOST_COMMAS)
         + sum(min(count, 4) for count in (names, numbers) if count > 1)
         + min(clutter, 4) * (clutter > 1 or "(" in text or ";" in text) * 2
+        + 2 * any(len(token) > 1 and token.isupper() for token in sentence.tokens)  # jargon
         + 2 * bool(re.match(rf"(?:{language.pointers})(?!\S)", folded))
         + 2
         * bool(not text[0].isalpha() or _CUT_INITIAL.match(text) or _UNFINISHED.search(text[-8:]))
