@@ -16,7 +16,7 @@ from sitetext.text.content.model import Model
 from sitetext.text.html.blocks import Block, Layout
 from sitetext.text.html.elements import words
 
-_CUTOFF_SHARE = 0.5
+_CUTOFF_SHARE = 0.45
 _SOME_CHANCE, _FAIR_CHANCE, _GOOD_CHANCE, _LIKELY = 0.1, 0.2, 0.35, 0.85
 _CONTROL_LINK_SHARE = 0.8
 _LONGEST_ROW = 250
@@ -70,7 +70,7 @@ def choose(page: Measures, chances: list[float]) -> Choice:
 
 
 def cutoff(chances: list[float], lengths: list[float]) -> float:
-    """The choice with the best expected F1 takes the chances above half of that F1.
+    """The choice with the best expected F1 takes the chances above about half of that F1.
 
     So the cutoff sinks on a page where nothing looks like an article, and no page ends up empty.
     """

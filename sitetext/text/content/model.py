@@ -27,7 +27,7 @@ _DECISIVE_SCORE = 2.2
 _SKIPPED_TREES_FACTOR = 1.6  # about what they would have done to the score
 _UNLIKELY, _UNLIKELY_TO_BEST, _LIKELY = 0.1, 0.15, 0.85
 _DOCUMENT_SHARE, _DOCUMENT_LINK_SHARE, _LINK_COST = 0.33, 0.2, 2.4
-_SHORTEST_IN_DOUBT, _MOST_IN_A_PLACE = 20.0, 300.0  # the rest cost time, and change little
+_SHORTEST_IN_DOUBT, _MOST_IN_A_PLACE = 8.0, 600.0  # the rest cost time, and change little
 
 
 class Model:
