@@ -19,9 +19,13 @@ _EDGE, _LONGEST_PATTERN = 2, 250
 _NUMBER = re.compile(r"\d+")
 _COUNTER = re.compile(r"\n[^\n]+: \d+\Z")
 _TIME = re.compile(r":\d\d\b")
+_WORD = re.compile(r"[^\W\d_]+")
 _SIGN = re.compile(r"\d+|[^\w\s]")
 _LEAST_SIGNS, _LAST_SIGNS = 3, 4
 _LEAST_AROUND_A_TITLE = 10  # characters
+
+# The key of a line's form, and the length of each word by its key; the title's words are left out.
+Details = tuple[int, dict[int, int]]
 
 
 class PageLines(NamedTuple):
@@ -29,14 +33,15 @@ class PageLines(NamedTuple):
 
     keys: list[int]  # of each; 0 for one that is too short to be written
     edges: dict[int, int]  # the first and the last paragraphs by number: pattern keys, or 0
-    details: dict[int, int]  # the keys of lines such as an author and a date, by number
+    details: dict[int, Details]  # lines such as an author and a date, by number
     counter: int  # the pattern key of a last line such as "Views: 12" that only br parts, or 0
     teasers: Teasers
 
     @property
     def patterns(self) -> set[int]:
         """The keys of all that other pages may have too, filled in otherwise."""
-        return {*self.edges.values(), *self.details.values(), self.counter} - {0}
+        of_details = [key for form, words in self.details.values() for key in (form, *words)]
+        return {*self.edges.values(), *of_details, self.counter} - {0}
 
     def packed(self) -> bytes:
         return marshal.dumps((self.keys, self.edges, self.details, self.counter, *self.teasers))
@@ -57,7 +62,7 @@ def page_lines(page: ParsedPage, url: str, section: int, shortest: int) -> PageL
         keys,
         {n: pattern_key(candidates[n].text, page.title, section) for n in edges},
         {
-            number: text_key(f"\0{each.place} {form}") ^ section
+            number: _details(each, page.title, text_key(f"\0{each.place} {form}") ^ section)
             for number, each in enumerate(candidates)
             if places[each.place] == 1 and keys[number] and (form := _form(each, page.title))
         },
@@ -97,6 +102,11 @@ def opening_keys(paragraphs: Sequence[str]) -> list[int]:
     heads = [text[:_HEAD_LENGTH] for text in paragraphs[: _OPENINGS + 3]]
     starts = [" ".join(heads[n : n + 4]) for n in range(min(len(heads), _OPENINGS))]
     return [opening_key(text) for text in starts if len(text) >= _OPENING_LENGTH]
+
+
+def _details(each: Candidate, title: str, form: int) -> Details:
+    words = set(_WORD.findall(each.text.lower())) - set(_WORD.findall(title.lower()))
+    return form, {text_key(word) ^ form: len(word) for word in words}
 
 
 def _form(each: Candidate, title: str) -> str:

@@ -96,6 +96,13 @@ def test_a_last_line_without_a_full_stop_stays(account, serve):
     assert set(ends) < set(written(account))
 
 
+def test_a_line_in_a_fixed_form_stays_if_most_of_its_words_are_its_own(account, serve):
+    needs = [f"Take: {n}00 g of rye, 2 eggs, {' '.join((WORDS * 2)[n : n + 7])}" for n in range(12)]
+    routes = {f"/{n}": story(n, end=f"<div>{need}</div>") for n, need in enumerate(needs)}
+    crawl(account, serve(flat(12) | routes))
+    assert set(needs) < set(written(account))
+
+
 def test_a_counter_after_br_goes(account, serve):
     ends = [f"<p>{lines(f'{n}b')[0]}<br>Views: {7 * n}</p>" for n in range(8)]
     crawl(account, serve(flat(8) | {f"/{n}": story(n, end=end) for n, end in enumerate(ends)}))

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from sitetext.site.index import GatheredPage, Line, SiteIndex
-from sitetext.site.lines import PageLines, pattern_key
+from sitetext.site.lines import Details, PageLines, pattern_key
 from sitetext.text.page import Candidate
 
 MANY_PAGES = 3
 _SHARE_OF_SITE = 0.3
 _SHARE_OF_PLACE = 0.6  # of the lines that stand there
+_SHARE_OF_FORM, _MOST_FILLED_IN = 0.7, 0.25  # of its pages; of a line
 _MANY_AT_THE_EDGE = 10
 # A line with changing numbers may be a fact of its page, so it must be on nearly all of them.
 _MANY_FOR_A_PATTERN, _SHARE_FOR_A_PATTERN, _SHARE_AMONG_PROSE = 5, 0.5, 0.8
@@ -45,7 +46,7 @@ class Template:
         ]
         if any(lines.edges.values()):
             found += self._patterned(page, candidates, lines.edges)
-        if details := {n: key for n, key in lines.details.items() if candidates[n].kept}:
+        if details := {n: each for n, each in lines.details.items() if candidates[n].kept}:
             found += self._details(page, candidates, details)
         return [number for number in found if not candidates[number].pinned]
 
@@ -66,15 +67,26 @@ class Template:
         )
 
     def _details(
-        self, page: GatheredPage, candidates: Sequence[Candidate], details: Mapping[int, int]
+        self, page: GatheredPage, candidates: Sequence[Candidate], details: Mapping[int, Details]
     ) -> list[int]:
         """Lines that have a place of their own and the same form on many pages, beside a text."""
-        common = self._on_pages(page, details.values(), _SHARE_OF_SITE)
-        found = [number for number, key in details.items() if key in common]
+        common = self._on_pages(page, [form for form, _ in details.values()], _SHARE_OF_SITE)
+        found = [
+            number
+            for number, (form, words) in details.items()
+            if form in common and self._says_little(candidates[number], words, common[form])
+        ]
         if not found:
             return []
         rest = sum(len(c.text) for n, c in enumerate(candidates) if c.kept and n not in found)
         return [number for number in found if rest >= len(candidates[number].text)]
+
+    def _says_little(self, each: Candidate, words: Mapping[int, int], pages: int) -> bool:
+        """Whether its words are mostly links, or the form's own. A recipe's needs have others."""
+        known = self._index.lines(words)
+        fixed = {key for key, line in known.items() if line.pages >= _SHARE_OF_FORM * pages}
+        own = sum(length for key, length in words.items() if key not in fixed)
+        return own <= (each.link_share + _MOST_FILLED_IN) * len(each.text)
 
     def _on_pages(self, page: GatheredPage, keys: Iterable[int], share: float) -> dict[int, int]:
         """The keys that this share of the pages have, each with their number."""
