@@ -114,24 +114,28 @@ def score_of(sentence: Sentence, rarity: Mapping[str, float], language: Language
     names = 0 if language.capital_nouns else sum(not t.islower() for t in sentence.tokens[1:])
     numbers, clutter = len(_NUMBER.findall(text)), len(_CLUTTER.findall(text))
     length = len(words) + numbers
-    folded = " ".join(words)
     # One flaw leaves a sentence fit to print, for want of a better one. Two do not.
     flaws = (
         (length < GOOD_LENGTH.start)
-        + 2 * bool(re.search(rf"(?<!\S)(?:{language.pronouns})(?!\S)", folded))
-        + (length >= GOOD_LENGTH.stop) * min(length // 10, 6)
         + (text.count(",") > MOST_COMMAS)
+        + (length >= GOOD_LENGTH.stop) * min(length // 10, 6)
         + sum(min(count, 4) for count in (names, numbers) if count > 1)
-        + min(clutter, 4) * (clutter > 1 or "(" in text or ";" in text) * 2
-        + 2 * any(len(token) > 1 and token.isupper() for token in sentence.tokens)  # jargon
-        + 2 * bool(re.match(rf"(?:{language.pointers})(?!\S)", folded))
-        + 2
-        * bool(not text[0].isalpha() or _CUT_INITIAL.match(text) or _UNFINISHED.search(text[-8:]))
+        + 2 * min(clutter, 4) * (clutter > 1 or "(" in text or ";" in text)
+        + 2 * sum(_needs_other_text(sentence, language))
     )
     distance = max(BEST_LENGTH.start - length, length - BEST_LENGTH.stop, 0)
     small = 2 * distance + 10 * (names + numbers + clutter) + 2 * text.count(",")
     rare = RARE_WORDS * sum(map(rarity.__getitem__, words)) / len(words)
     return WHOLE - FLAW * flaws - round(rare) - min(small, SMALL_THINGS)
+
+
+def _needs_other_text(sentence: Sentence, language: Language) -> Iterator[bool]:
+    """For each way in which a sentence can fail to stand alone, whether it does."""
+    text, folded = sentence.text, " ".join(sentence.words)
+    yield bool(re.match(rf"(?:{language.pointers})(?!\S)", folded))
+    yield bool(re.search(rf"(?<!\S)(?:{language.pronouns})(?!\S)", folded))
+    yield any(len(token) > 1 and token.isupper() for token in sentence.tokens)  # an abbreviation
+    yield bool(not text[0].isalpha() or _CUT_INITIAL.match(text) or _UNFINISHED.search(text[-8:]))
 
 
 def _names(sentence: Sentence, language: Language) -> set[str]:

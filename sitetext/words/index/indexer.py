@@ -23,7 +23,7 @@ COUNTING_RULES = 3  # raise it when the same text would be counted differently
 # Most pages touch the same parts of the file, so a commit for each would write them many times.
 WORDS_IN_A_COMMIT = 60_000
 PAGE_AS_WORDS = 30  # what a page costs besides its words
-CHECKS_IN_A_COMMIT = 2000
+CHECKS_IN_A_COMMIT = 5000
 
 
 class SourcePage(NamedTuple):
@@ -150,7 +150,8 @@ class Indexer:
 
     def _check_words(self) -> None:
         db, today = self._db, date.fromtimestamp(time.time()).isoformat()
+        checker = None  # the dictionary is not loaded unless a word is new
         while words := lexicon.unchecked_words(db, CHECKS_IN_A_COMMIT):
-            checker = WordChecker(open_dictionary(db, self._options), self._language)
+            checker = checker or WordChecker(open_dictionary(db, self._options), self._language)
             lexicon.save_checks(db, {word: checker.check(text) for word, text in words}, today)
             self.step_done()
