@@ -19,6 +19,7 @@ from sitetext.text.html.decode import decode
 from sitetext.text.html.layout import read_html
 from sitetext.text.scrub.characters import visible
 
+_SUFFIXES = suffixes()
 RUN = 4  # texts are compared by their runs of this many words
 _SNIPPET_WORDS = 10.0  # what a block that holds a snippet counts for
 
@@ -105,7 +106,7 @@ def _page_of(benchmark: str, row: dict[str, Any]) -> Page:
         id=row["id"],
         url=url,
         language=row.get("lang", ""),
-        site=str(suffixes()(url).domain or row["id"]),
+        site=str(_SUFFIXES(url).domain or row["id"]),
         is_article=text is not None and row.get("type", "article") == "article",
         layout=layout,
         blocks=blocks,

@@ -111,7 +111,8 @@ class Database:
     run = all
 
     def one(self, query: str, *values: object) -> Row | None:
-        return next(iter(self.all(query, *values)), None)
+        rows = self.all(query, *values)
+        return rows[0] if rows else None
 
     def value(self, query: str, *values: object) -> Any:
         row = self.one(query, *values)
@@ -119,8 +120,10 @@ class Database:
 
     def insert(self, query: str, *values: object) -> int:
         with self._lock:
-            self.run(query, *values)
-            return int(self.value("SELECT last_insert_rowid()"))
+            try:
+                return self._db.execute(query, values).lastrowid or 0
+            except sqlite3.DatabaseError as error:
+                raise self._explained(error) from None
 
     def run_many(self, query: str, rows: Iterable[Sequence[object]]) -> None:
         with self.transaction():

@@ -1,6 +1,7 @@
 """Feeds a page to libxml2 in pieces, and refuses one that would cost too much time or memory."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 
 from lxml import etree
@@ -12,7 +13,7 @@ MOST_DEPTH = 50_000  # an old book leaves one font tag open in each paragraph
 MOST_ATTRIBUTES = 50_000  # of one element
 _MOST_SEARCHED = 100_000_000  # open elements passed in search of the start of stray end tags
 _HARMLESS_DEPTH = 200
-_STYLE_TAGS = b"b i u em strong font B I U EM STRONG FONT".split()
+_STYLE_TAG = re.compile(rb"<([biuBIU]|em|strong|font|EM|STRONG|FONT)>")
 _MOST_UNCLOSED = 10_000
 _PIECE, _DEEP_PIECE = 1 << 16, 1 << 12
 _LARGE = 1_000_000  # bytes
@@ -39,8 +40,8 @@ def checked(markup: bytes) -> bytes:
 
 def _without_unclosed_styles(markup: bytes) -> bytes:
     """A book may leave such a tag open in each paragraph. Its text is the same without them."""
-    for name in _STYLE_TAGS:
-        if markup.count(b"<%b>" % name) - markup.count(b"</%b>" % name) > _MOST_UNCLOSED:
+    for name, count in Counter(_STYLE_TAG.findall(markup)).items():
+        if count > _MOST_UNCLOSED and count - markup.count(b"</%b>" % name) > _MOST_UNCLOSED:
             markup = markup.replace(b"<%b>" % name, b"")
     return markup
 

@@ -29,6 +29,7 @@ _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _NON_ASCII_ESCAPES = re.compile(r"(?:%[89A-F][0-9A-F])+")
+_first_hosts: dict[str, str] = {}  # by their last two labels
 
 
 class LinkResolver:
@@ -134,11 +135,14 @@ def _host_of_origin(origin: str) -> str:
     return (urlsplit(origin).hostname or "").rstrip(".")
 
 
-@cache
 def suffixes() -> "TLDExtract":
+    """The public suffix list. It holds 6 MB, and most runs can do without it."""
     from tldextract import TLDExtract
 
     return TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
+
+
+_kept_suffixes = cache(suffixes)
 
 
 @lru_cache(maxsize=256)
@@ -147,11 +151,28 @@ def registered_domain(host: str) -> str:
         ipaddress.ip_address(host)
     except ValueError:
         # For a suffix that is not on the list, the list's own rule is "the last label".
-        found = suffixes()(host)
+        found = _kept_suffixes()(host)
         if not found.suffix:
-            return ".".join(host.split(".")[-2:])
+            return _ending(host)
         return found.top_domain_under_public_suffix or host
     return host
+
+
+def share_a_domain(host: str, other: str) -> bool:
+    if host == other or _ending(host) != _ending(other):
+        return host == other
+    return registered_domain(host) == registered_domain(other)
+
+
+def domain_key(host: str) -> str:
+    """The same for all hosts of one registered domain, throughout this process."""
+    host = host.removeprefix("www.")
+    first = _first_hosts.setdefault(_ending(host), host)
+    return first if share_a_domain(host, first) else registered_domain(host)
+
+
+def _ending(host: str) -> str:
+    return ".".join(host.split(".")[-2:])
 
 
 def readable(url: str) -> str:

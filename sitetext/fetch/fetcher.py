@@ -8,7 +8,7 @@ import urllib3
 from requests.structures import CaseInsensitiveDict
 
 from sitetext.base.clock import Clock
-from sitetext.base.urls import host_of, origin_of, registered_domain, secret_origins
+from sitetext.base.urls import domain_key, host_of, origin_of, secret_origins
 from sitetext.fetch import tls
 from sitetext.fetch.addresses import Addresses
 from sitetext.fetch.connection import Adapter, limits, seconds_left
@@ -46,7 +46,7 @@ class Fetcher:
 
     def send(self, request: Request, conditions: Pairs = (), crawl_delay: float = 0) -> Response:
         """One request, with no redirect followed. Raises FetchError."""
-        domain = registered_domain(host_of(request.url))
+        domain = domain_key(host_of(request.url))
         delay = max(self._fetching.delay_seconds, crawl_delay)
         failures = 0
         while True:

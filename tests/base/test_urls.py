@@ -6,6 +6,7 @@ from sitetext.base.urls import (
     LinkResolver,
     absolute,
     canonical,
+    domain_key,
     readable,
     registered_domain,
 )
@@ -115,3 +116,13 @@ def test_a_link_leads_to_the_same_place_whatever_page_came_before():
         page = f"http://example.com/{chance.choice(['', 'p', 'd/', 'd/p', 'd/p?to=/e/', '?q'])}"
         url = absolute(href, page)
         assert LinkResolver(page)(href) == (canonical(url) if url else None)
+
+
+def test_hosts_have_one_key_if_they_share_a_domain():
+    groups = [
+        ["a.one.co.uk", "www.one.co.uk", "b.one.co.uk"],
+        ["two.co.uk", "a.two.co.uk"],
+        ["x.io"],
+    ]
+    keys = [{domain_key(host) for host in group} for group in groups]
+    assert [len(each) for each in keys] == [1, 1, 1] and len(set.union(*keys)) == 3

@@ -76,7 +76,7 @@ class Scope:
         if bare in self._more_hosts:
             return ""
         if bare != self._host:
-            if urls.registered_domain(host) != urls.registered_domain(self._start_host):
+            if not urls.share_a_domain(host, self._start_host):
                 return "same_domain"
             if self._site.below_start and not host.endswith(f".{self._host}"):
                 return "below_start"

@@ -1,7 +1,8 @@
 """Knows an error, a challenge or a notice that came with a good status in place of a page."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from sitetext.base.urls import site_of
 from sitetext.text.html.elements import HEADINGS
@@ -116,15 +117,15 @@ _ADVICE = (
 
 def stand_in(page: ParsedPage) -> str:
     """What the page is by its own words, or "". An article about an error has more to say."""
+    if _is_over(LONGEST, page) or page.metadata.published:
+        return ""
     kept = [each for each in page.candidates if each.kept]
     size = sum(len(each.text) for each in kept)
-    if size > LONGEST or page.metadata.published:
-        return ""
     headings = [each.text.lower() for each in kept if each.tag in HEADINGS]
     titles = [*re.split(r" [|–—·»:-]+ ", page.title[:300].lower()), *headings[:2]]
     body = [each.text.lower() for each in kept if each.tag not in HEADINGS]
     said = "\n".join(titles + body if size <= _LONGEST_UNTITLED else titles)
-    if not any(cue in said for cue in _CUES):
+    if size > LONGEST or not any(cue in said for cue in _CUES):
         return ""
     for name, phrases in _PHRASES.items():
         if any(_is_titled(phrases, title) for title in titles):
@@ -156,12 +157,20 @@ def _opens_with(phrases: str, text: str) -> bool:
 
 
 def content_size(page: ParsedPage) -> int:
-    return sum(len(each.text) for each in page.candidates if each.kept and each.link_share < 0.5)
+    return sum(_sizes(page))
+
+
+def _sizes(page: ParsedPage) -> Iterator[int]:
+    return (len(each.text) for each in page.candidates if each.kept and each.link_share < 0.5)
 
 
 def is_small(page: ParsedPage) -> bool:
     """Whether it could be a notice at all."""
-    return content_size(page) <= _LONGEST_SHARED_NOTICE
+    return not _is_over(_LONGEST_SHARED_NOTICE, page)
+
+
+def _is_over(most: int, page: ParsedPage) -> bool:
+    return any(size > most for size in accumulate(_sizes(page)))
 
 
 def has_lost_its_text(page: ParsedPage, before: ParsedPage) -> bool:

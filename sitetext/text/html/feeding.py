@@ -10,7 +10,10 @@ from sitetext.text.html.seams import OUTER_CODE_EDGE, RARE, SOFT_BREAK
 from sitetext.text.patterns import pattern
 
 _SOFT_BREAK = SOFT_BREAK.encode()
-_PARAGRAPH_END = b"</p>" + _SOFT_BREAK
+_PARAGRAPH_END = re.compile(
+    rb"</p>(?!\s{0,40}</?(?:p|div|td|li|dd|h\d|ul|pre)[\s>])"
+)  # no edge next
+_MARKED_PARAGRAPH_END = b"</p>" + _SOFT_BREAK
 # libxml2 sends no event for a stray </p> or </br>, and passes over the other end tags here while
 # a div or a cell inside them is open. A browser does neither.
 _STOP = re.compile(
@@ -42,7 +45,7 @@ def feed(markup: bytes, reader: BlockReader, target: object) -> None:
             piece = markup[done : cut if cut > 0 else end]
             done += len(piece)
             piece = leaves.replaced(piece) if leaves else piece
-            feeder.feed(_PARAGRAPH_END.join(piece.split(b"</p>")))  # faster than replace
+            feeder.feed(_MARKED_PARAGRAPH_END.join(_PARAGRAPH_END.split(piece)))
 
     while found := _STOP.search(markup, position):
         position = found.end()
