@@ -17,8 +17,9 @@ from sitetext.settings.declared import Cleaning, Site
 from sitetext.site.compose.explain import as_composed
 from sitetext.site.gather.scope import Scope
 from sitetext.store import site_queries as queries
+from sitetext.store.outcomes import PageOutcome
 from sitetext.store.responses import StoredResponse
-from sitetext.store.sites import PageOutcome, last_result
+from sitetext.store.sites import last_result
 from sitetext.store.texts import load_text
 from sitetext.text.page import BlockDecision
 

@@ -14,8 +14,9 @@ from sitetext.settings.declared import Site
 from sitetext.site.gather.service import Refusal
 from sitetext.site.version import text_version
 from sitetext.store import site_queries as queries
+from sitetext.store.outcomes import Note, PageKind, Topic
 from sitetext.store.site_queries import Window
-from sitetext.store.sites import Note, PageKind, Topic, last_result
+from sitetext.store.sites import last_result
 
 ROWS_SHOWN = 100
 CHANGES = (Topic.ADDED, Topic.CHANGED, Topic.LOST)

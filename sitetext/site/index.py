@@ -20,7 +20,7 @@ from sitetext.site.lines import (
     page_lines,
 )
 from sitetext.site.teasers import Teasers
-from sitetext.store.sites import PageKind
+from sitetext.store.outcomes import PageKind
 from sitetext.text.html.elements import HEADINGS
 from sitetext.text.page import Candidate, ParsedPage
 

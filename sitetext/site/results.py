@@ -12,7 +12,8 @@ from sitetext.store import sites
 from sitetext.store.answers import last_journal
 from sitetext.store.journal import FetchJournal
 from sitetext.store.journals import Journals
-from sitetext.store.sites import Note, SiteResult, Topic
+from sitetext.store.outcomes import Note, Topic
+from sitetext.store.sites import SiteResult
 
 NOTES_IN_THE_LOG = {Topic.SKIPPED: 10, Topic.HOST: 5}
 

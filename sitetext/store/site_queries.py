@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from sitetext.base.database import Database
 from sitetext.base.digest import fingerprint
-from sitetext.store.sites import (
+from sitetext.store.outcomes import (
     OUTCOME_COLUMNS,
     Fate,
     Note,
@@ -15,8 +15,8 @@ from sitetext.store.sites import (
     PageOutcome,
     Topic,
     outcome_of_row,
-    rows_in_order,
 )
+from sitetext.store.sites import rows_in_order
 from sitetext.store.texts import load_text
 
 

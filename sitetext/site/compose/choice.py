@@ -12,7 +12,7 @@ from sitetext.site.compose.template import Template
 from sitetext.site.index import GatheredPage, Line, Load, SiteIndex
 from sitetext.site.lines import LONG_LINE, line_key, long_lines
 from sitetext.site.teasers import Teasers, is_byline, is_finished
-from sitetext.store.sites import Fate, PageKind
+from sitetext.store.outcomes import Fate, PageKind
 from sitetext.text.html.elements import HEADINGS
 from sitetext.text.page import Candidate
 

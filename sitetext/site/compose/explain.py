@@ -8,7 +8,7 @@ from operator import itemgetter
 
 from sitetext.base.database import Database
 from sitetext.base.digest import text_key
-from sitetext.store.sites import Fate, PageKind, PageOutcome
+from sitetext.store.outcomes import Fate, PageKind, PageOutcome
 from sitetext.store.texts import load_text
 from sitetext.text.page import BlockDecision
 

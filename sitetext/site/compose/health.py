@@ -14,8 +14,9 @@ from sitetext.site.compose import hints
 from sitetext.site.compose.site_text import SiteText, has_failed
 from sitetext.site.gather.gathering import Gathering
 from sitetext.site.index import GatheredPage
+from sitetext.store.outcomes import PageKind
 from sitetext.store.policy import Ending, ReplayMode
-from sitetext.store.sites import PageKind, SiteResult, last_outcome
+from sitetext.store.sites import SiteResult, last_outcome
 
 LEAST_SHARE_OF_LAST_TEXT = 0.1  # under it, the last text stays
 GREAT_LOSS = 0.5

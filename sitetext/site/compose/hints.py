@@ -6,7 +6,7 @@ from sitetext.base.wording import count_of
 from sitetext.site.compose.site_text import SiteText
 from sitetext.site.gather.gathering import Gathering
 from sitetext.site.gather.stand_ins import content_size
-from sitetext.store.sites import Topic
+from sitetext.store.outcomes import Topic
 
 FEW_PAGES = 2  # with text: the site is nearly empty
 SHORT_SHARE = 0.2

@@ -17,7 +17,8 @@ from sitetext.site.compose.size_limit import fitting, output_size
 from sitetext.site.gather.kinds import A_LIST
 from sitetext.site.gather.recorder import page_note
 from sitetext.site.index import GatheredPage, Load, SiteIndex
-from sitetext.store.sites import Fate, Note, PageKind, PageOutcome, PageText, Topic
+from sitetext.store.outcomes import Fate, Note, PageKind, PageOutcome, Topic
+from sitetext.store.sites import PageText
 from sitetext.text.html.elements import HEADINGS
 from sitetext.text.page import ParsedPage
 

@@ -31,8 +31,9 @@ from sitetext.site.gather.sources import listed
 from sitetext.store.client import Client
 from sitetext.store.journal import FetchJournal
 from sitetext.store.journals import Journals
+from sitetext.store.outcomes import Note
 from sitetext.store.policy import ReplayMode
-from sitetext.store.sites import Note, PastRequest, SiteResult, failed_requests, past_requests
+from sitetext.store.sites import PastRequest, SiteResult, failed_requests, past_requests
 from sitetext.store.texts import load_text
 from sitetext.text.page import ParsedPage
 

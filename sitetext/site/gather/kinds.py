@@ -10,7 +10,7 @@ from sitetext.site.gather.parsing import CrawledPage
 from sitetext.site.gather.patterns import grows_from, is_about, is_paged, pattern_of
 from sitetext.site.index import Load, Novelty, SiteIndex
 from sitetext.site.overlap import share_in, word_stream
-from sitetext.store.sites import PageKind
+from sitetext.store.outcomes import PageKind
 from sitetext.store.texts import Listing
 from sitetext.text.html.links import LinkMark
 from sitetext.text.page import Candidate, ParsedPage

@@ -9,7 +9,7 @@ from sitetext.site.gather.address import Address, address_of
 from sitetext.site.gather.patterns import pattern_of
 from sitetext.site.gather.scope import NOT_A_PAGE, Scope
 from sitetext.site.gather.service import Refusal, refusal
-from sitetext.store.sites import Note, Topic
+from sitetext.store.outcomes import Note, Topic
 from sitetext.text.html.links import LinkMark
 from sitetext.text.page import ParsedPage
 

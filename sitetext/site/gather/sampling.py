@@ -16,7 +16,7 @@ from sitetext.site.gather.recorder import Tally, is_closed
 from sitetext.site.gather.shapes import HITS_THAT_PROVE, Referrer, Shape, Shapes, Sign
 from sitetext.site.gather.twins import Twins, holds
 from sitetext.site.overlap import share_in, word_stream
-from sitetext.store.sites import Note, PageKind, Topic
+from sitetext.store.outcomes import Note, PageKind, Topic
 
 TABLES = """
 CREATE TABLE referrers (node INTEGER PRIMARY KEY, url TEXT UNIQUE, shape INTEGER, barren INTEGER);

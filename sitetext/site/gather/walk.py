@@ -21,8 +21,8 @@ from sitetext.site.gather.scope import Scope, folder_of
 from sitetext.site.gather.sources.listed import FeedMemory, Sources, or_feed
 from sitetext.site.index import SiteIndex
 from sitetext.store.client import Client
+from sitetext.store.outcomes import Note, PageKind, Topic
 from sitetext.store.policy import Freshness
-from sitetext.store.sites import Note, PageKind, Topic
 from sitetext.store.texts import Listing
 from sitetext.text.html.links import SOON_SECONDS, read_refresh
 from sitetext.text.page import ParsedPage
