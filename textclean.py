@@ -39,6 +39,7 @@ def parse(body: bytes, content_type: str, url: str, rules: Cleaning) -> ParsedPa
         with cpu_limit():
             page = read_page(body, content_type, url, rules)
             links, relations = resolve_links(page.links, page.resolve)
+            page.links.labels.clear()  # megabytes on a large index, which the model is to measure
             text = page.visible_text
             return ParsedPage(
                 title=_scrubbed([page.layout.headline], None)[0],

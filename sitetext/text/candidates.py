@@ -114,7 +114,10 @@ def candidates(
 def _last_label(block: Block) -> str:
     """Of the link that the block ends with, if it ends with one."""
     label = block.last_link[1]
-    is_last = label == block.text or block.text.rstrip(_ARROWS).endswith(label.rstrip(_ARROWS))
+    if words := label.rstrip(_ARROWS):
+        is_last = block.text.rstrip(_ARROWS).endswith(words)
+    else:  # such as "…", which a sentence may have in its midst
+        is_last = label in block.text[len(block.text.rstrip(_ARROWS)) :]
     return label if is_last and len(label) < _LONGEST_LABEL else ""
 
 

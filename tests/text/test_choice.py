@@ -1,7 +1,7 @@
 """The choice of content, on kinds of pages that are not news articles too."""
 
 import pytest
-from cleaning import chosen
+from cleaning import chosen, parse
 
 MENU = "".join(
     f'<a href="/{n}">Раздел номер {n}: новости и справки для пассажиров</a><br>' for n in range(9)
@@ -67,3 +67,17 @@ def test_the_choice_can_be_turned_off():
 
 def test_a_page_too_large_to_measure_keeps_its_text_without_its_menu():
     assert chosen(f"<div>{MENU}</div><p>{PROSE[0]}" + "<p>" * 100_000) == PROSE[:1]
+
+
+def test_a_manuals_asides_and_footnotes_stay():
+    steps = [f"Вызов <code>go()</code>, <a href=/{n}>глава {n}</a>. {LONG[n]}" for n in range(24)]
+    aside = f"<div class='sidebar related'><p>Врезка. {PROSE[0]}</p></div>"
+    footnote = f"<aside class=footnote><p>Сноска. {PROSE[1]}</p></aside>"
+    body = each("<p>{}</p>", steps[:4]) + aside + each("<p>{}</p>", steps[4:]) + footnote
+    firsts = [text.split()[0] for text in chosen(framed(f"<main><h1>Рейсы</h1>{body}</main>"))]
+    assert firsts == [*["Вызов"] * 4, "Врезка.", *["Вызов"] * 20, "Сноска."]
+
+
+def test_a_link_labelled_with_dots_ends_a_paragraph_only_at_its_end():
+    html = f"<p>{PROSE[0]} (<a href=/a>…</a>) {PROSE[1]}</p><p>{PROSE[2]} <a href=/b>…</a></p>"
+    assert [each.last_label for each in parse(html).candidates] == ["", "…"]

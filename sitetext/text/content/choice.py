@@ -6,14 +6,15 @@ In a manual it is a note, and a short page gives the model too little to go by.
 
 import re
 from functools import lru_cache
+from itertools import compress, count
 from operator import mul
 from typing import NamedTuple
 
 from sitetext.text.content.appendages import appended
 from sitetext.text.content.cues import small_print
-from sitetext.text.content.measures import SENTENCE_ENDS, Measures
+from sitetext.text.content.measures import SENTENCE_ENDS, Measures, Place
 from sitetext.text.content.model import Model
-from sitetext.text.html.blocks import Block, Layout
+from sitetext.text.html.blocks import CODE_EDGE, Block, Layout
 from sitetext.text.html.elements import words
 
 _CUTOFF_SHARE = 0.45
@@ -21,6 +22,7 @@ _SOME_CHANCE, _FAIR_CHANCE, _GOOD_CHANCE, _LIKELY = 0.1, 0.2, 0.35, 0.85
 _CONTROL_LINK_SHARE = 0.8
 _LONGEST_ROW = 250
 _BOOK_LINK_SHARE = 0.05  # below it, a box amid the text is the author's note
+_LEAST_WITH_CODE, _SHARE_WITH_CODE = 5, 0.3  # of the paragraphs
 _HINT_TOLERANCE = 0.2
 _SHORT_PAGE_BLOCKS = 20
 _LITTLE_PROSE = 1000  # characters
@@ -105,20 +107,37 @@ def _sentences(page: Measures, kept: list[bool], chances: list[float]) -> list[i
     """Losing prose is worse than keeping a stray line, and a document has little else to keep."""
     main = max(page.places, key=lambda place: place.guess * place.prose)
     least = _SOME_CHANCE if page.is_document else _GOOD_CHANCE
-    is_a_book = page.linked_before[-1] < _BOOK_LINK_SHARE * page.length_before[-1]
-    notes = range(main.first, main.last) if page.is_document and is_a_book else range(0)
+    notes = _span_of_notes(page, main, kept)
 
     def is_text(number: int) -> bool:
         block, chance = page.blocks[number], chances[number]
         if page.place_of[number] is main and chance >= _FAIR_CHANCE and not block.linked:
             return True  # however short, as a post in a thread may be
-        return bool(page.prose[number]) and (chance >= least or number in notes)
+        if not page.prose[number]:
+            return False
+        return chance >= least or number in notes or bool(notes and _is_a_footnote(block, page))
 
     return [
         number
         for number, is_kept in enumerate(kept)
         if not is_kept and _is_finished(page.blocks[number].text) and is_text(number)
     ]
+
+
+def _span_of_notes(page: Measures, main: Place, kept: list[bool]) -> range:
+    """Where a box amid the text is the author's own: in a book, and in a programmer's manual."""
+    prose = [number for number in compress(count(), page.prose) if kept[number]]
+    with_code = sum([CODE_EDGE in page.blocks[number].text for number in prose])
+    if with_code >= max(_LEAST_WITH_CODE, _SHARE_WITH_CODE * len(prose)):
+        return range(prose[0], prose[-1])
+    is_a_book = page.linked_before[-1] < _BOOK_LINK_SHARE * page.length_before[-1]
+    return range(main.first, main.last) if page.is_document and is_a_book else range(0)
+
+
+def _is_a_footnote(block: Block, page: Measures) -> bool:
+    boxes = page.layout.boxes
+    box = boxes[block.box]
+    return "footnote" in box.classes or "footnote" in boxes[box.parent].classes
 
 
 def _is_finished(text: str) -> bool:

@@ -3,7 +3,7 @@
 A row is a tuple of floats. The trees know them by position, so any change here needs a new fit.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from operator import mul
 
 from sitetext.text.content.cues import small_print
@@ -138,7 +138,7 @@ def block_rows(page: Measures, guesses: list[float], numbers: list[int]) -> Iter
 
 
 def _group_rows(
-    page: Measures, guesses: list[float], mass_before: list[float], numbers: list[int]
+    page: Measures, guesses: list[float], mass_before: Sequence[float], numbers: list[int]
 ) -> Iterator[Row]:
     """How much mass a block's groups hold, and how near it is to the core and to the headline."""
     least = _LEAST_GUESS_IN_OUTLINE * max(guesses)  # menus are most of a page, and say nothing here

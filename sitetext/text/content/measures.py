@@ -5,8 +5,9 @@ All measures are floats, which Python compares fastest with the trees' threshold
 """
 
 import re
+from array import array
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate, compress, count
 
@@ -146,5 +147,6 @@ class Measures:
         return None
 
 
-def running(values: Iterable[float]) -> list[float]:
-    return list(accumulate(values, initial=0.0))
+def running(values: Iterable[float]) -> Sequence[float]:
+    """An array takes a quarter of a list's memory, and few of these totals are ever read."""
+    return array("d", accumulate(values, initial=0.0))
