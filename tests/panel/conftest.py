@@ -11,7 +11,8 @@ import pytest
 import trustme
 from playwright.sync_api import expect, sync_playwright
 
-from support import PROJECT, Account, free_port, is_listening, wait_until
+from diary import ASIDE, article
+from support import PROJECT, Account, free_port, is_listening, page, wait_until
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
 LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
@@ -38,6 +39,14 @@ def tab(browser):
     yield tab
     context.close()
     assert faults == []
+
+
+@pytest.fixture
+def diary(serve):
+    pages = {f"/{name}": article(name) for name in "abcd"}
+    pages["/a"] = article("a", f"<footer><p>{ASIDE}</p></footer>")
+    links = [*pages, "/copy", "/lost", "/b?action=delete", "http://other.example.org/ferry"]
+    return serve(pages | {"/": page("Home", links), "/copy": article("b")})
 
 
 class Apache:
