@@ -30,6 +30,8 @@ class Paused(BaseException):
 
 @dataclass
 class _Domain:
+    """Whose turn it is to ask a domain, and when, by time.monotonic()."""
+
     lock: threading.Lock = field(default_factory=threading.Lock)
     last_request: float = -math.inf
     not_before: float = -math.inf

@@ -61,6 +61,8 @@ def seconds_left() -> float:
 
 
 class _TimedReader(io.RawIOBase):
+    """Gives each read of a socket only the time that is left of the request."""
+
     def __init__(self, sock: socket.socket) -> None:
         self._socket = sock
         self._file = sock.makefile("rb", buffering=0)
@@ -139,6 +141,8 @@ class _Response(http.client.HTTPResponse):
 
 
 class _Connection(HTTPConnection):
+    """Keeps to `limits`. The three classes below only make urllib3 use it."""
+
     response_class = _Response
 
     def _new_conn(self) -> socket.socket:

@@ -15,6 +15,8 @@ from sitetext.base.files import copy_access, temporary_name
 
 
 class StatusFile:
+    """The file as a live run writes it. It takes the last run's place at once."""
+
     def __init__(self, path: Path) -> None:
         temporary = temporary_name(path)
         self._file = temporary.open("xb", buffering=0)

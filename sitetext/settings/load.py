@@ -31,6 +31,8 @@ SURELY_MEANT = 0.8
 
 
 class _Problems:
+    """The config's mistakes so far, and whether any of them forbids a run."""
+
     def __init__(self) -> None:
         self.messages: list[str] = []
         self.fatal = False
