@@ -42,11 +42,10 @@ def job_names(settings: Settings) -> list[str]:
     if settings.words:
         names.append("words")
     if settings.loaders:
-        from sitetext.loaders.settings import declared, load
+        from sitetext.loaders.settings import load
 
-        names += [f"loader {name}" for name in load.configured_names(settings)]
-        names.append(declared.REPORT_JOB)
-    return names + [f"task {task.name}" for task in settings.tasks]
+        names += load.job_names(settings)
+    return names + [task.job_name for task in settings.tasks]
 
 
 def missing_for_sites(settings: Settings) -> list[str]:

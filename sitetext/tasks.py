@@ -79,7 +79,7 @@ def task_jobs(settings: Settings) -> list[Job]:
     default = settings.fetching.every_hours
     return [
         Job(
-            f"task {task.name}",
+            task.job_name,
             settings.config_digest,
             partial(_run_task, task),
             default if task.every_hours is None else task.every_hours,
@@ -89,7 +89,7 @@ def task_jobs(settings: Settings) -> list[Job]:
 
 
 def _run_task(task: Task, context: Context) -> Report:
-    name = f"task {task.name}"
+    name = task.job_name
     fetching = replace(context.settings.fetching, every_hours=0)  # the runner has found it due
     with (
         context.journals.open(name, fetching, on_error=Ending.REJECTED) as journal,

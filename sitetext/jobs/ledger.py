@@ -117,7 +117,7 @@ class Ledger(Database):
         rows = self.all("SELECT action, target, reason FROM queue ORDER BY rowid")
         return [Queued(Action(action), target, reason) for action, target, reason in rows]
 
-    def queued(self, action: str) -> list[str]:
+    def queued(self, action: Action) -> list[str]:
         return [item.target for item in self.queue() if item.action == action]
 
     def keep_queued(self, action: Action, target: str, reason: str) -> None:

@@ -105,6 +105,10 @@ class Task:
     run: Callable[..., object] = setting(read.function)
     every_hours: float | None = setting(read.number(0, 100_000), None)
 
+    @property
+    def job_name(self) -> str:
+        return f"task {self.name}"
+
 
 @dataclass(frozen=True)
 class Email:

@@ -9,6 +9,7 @@ from sitetext.base.digest import fingerprint
 from sitetext.base.wording import count_of
 from sitetext.jobs.context import Context
 from sitetext.jobs.job import Job, Outcome, Report
+from sitetext.jobs.ledger import Action
 from sitetext.settings.declared import Settings
 from sitetext.store.db import Store
 from sitetext.store.site_queries import paragraphs_of, stored_texts
@@ -52,10 +53,10 @@ def _work(db: WordsDatabase, context: Context, options: WordSettings) -> Report:
     settings, log, ledger = context.settings, context.log, context.ledger
     db.use_large_cache()
     indexer = Indexer(db, options, context.clock, partial(context.progress, NAME))
-    pages.forget_versions(db, queued := ledger.queued("index"))
+    pages.forget_versions(db, queued := ledger.queued(Action.INDEX))
     indexer.count_pages(_source(context.store, [site.name for site in settings.crawled_sites]))
     for url in queued:
-        ledger.dequeue("index", url)
+        ledger.dequeue(Action.INDEX, url)
     indexer.describe_words(settings.csv_encoding)
     is_new = write_reports(db, settings, options, indexer.step_done)
     log.short(f"{NAME}: {_summary(db, indexer.pages) if is_new else 'nothing new'}")
@@ -64,9 +65,9 @@ def _work(db: WordsDatabase, context: Context, options: WordSettings) -> Report:
     if restored := folder.restore_all(settings.csv_encoding):
         log.short(f"{NAME}: diacritics restored in {count_of(restored, 'file')}")
     # The panel cannot wait for training: it gets a first model, and asks for more when it is used.
-    if (settings.panel_password and not has_model(db, options)) or ledger.queued("learn"):
+    if (settings.panel_password and not has_model(db, options)) or ledger.queued(Action.LEARN):
         folder.train()
-        ledger.dequeue("learn", "diacritics")
+        ledger.dequeue(Action.LEARN, "diacritics")
     outcome = Outcome.PARTLY if log.problems else Outcome.OK
     is_idle = not (is_new or restored or log.problems)
     return Report(outcome, indexer.pages, indexer.bytes, idle=is_idle)
