@@ -20,6 +20,13 @@ def show_cards(market, prices, name="price"):
     )
 
 
+@pytest.mark.parametrize("name", ["changes", "alerts"])
+def test_a_loader_named_like_a_shared_table_keeps_its_file(market, name):
+    assert market.offer(advert()).run(name=name).code == 0
+    assert market.rows(f"{name}.csv", "make") == [("Ford",)]
+    assert market.file(f"{name} (all).csv").read_text("utf-8-sig").startswith("date,")
+
+
 @pytest.mark.parametrize(
     "reply",
     [

@@ -41,19 +41,27 @@ def write_joined(settings: Settings, loaders: Sequence[str]) -> None:
     write_csv(place(settings, ALL), header, (_cells(record, header) for record in records))
 
 
-def write_history(settings: Settings) -> None:
+def write_history(settings: Settings, loaders: Sequence[str]) -> None:
     """daily.csv, changes.csv and alerts.csv."""
     write_csv(place(settings, DAILY), CSV_HEADER, history.all_counts(settings))
     changes = (
         (day_of(at), *item, _cell(json.loads(old)), _cell(json.loads(new)))
         for at, *item, old, new in history.all_changes(settings)
     )
-    write_csv(place(settings, CHANGES), ("date", "loader", "url", "field", "old", "new"), changes)
+    header = ("date", "loader", "url", "field", "old", "new")
+    write_csv(_free_place(settings, CHANGES, loaders), header, changes)
     alerts = (
         (day_of(alert.at), alert.name, alert.loader, alert.url)
         for alert in history.all_alerts(settings)
     )
-    write_csv(place(settings, ALERTS), ("date", "alert", "loader", "url"), alerts)
+    write_csv(_free_place(settings, ALERTS, loaders), ("date", "alert", "loader", "url"), alerts)
+
+
+def _free_place(settings: Settings, table: str, loaders: Sequence[str]) -> Path:
+    """A loader called "alerts" keeps alerts.csv. No loader's name can have brackets."""
+    path = place(settings, table)
+    is_taken = path.stem in map(str.lower, loaders)
+    return path.with_stem(f"{path.stem} (all)") if is_taken else path
 
 
 def read_records(path: Path) -> Iterator[Record]:

@@ -45,7 +45,7 @@ def run_report(loaders: Sequence[Loader], context: Context) -> Report:
         return Report(Outcome.OK, idle=True)
     write_joined(settings, names)
     waiting, problems = _moderation(settings, loaders)
-    write_history(settings)
+    write_history(settings, names)
     summaries = [summarise(settings, *pair) for pair in zip(names, warnings, strict=True)]
     html, path = report_html(summaries, waiting), place(settings, REPORT)
     with replacing(path) as file:

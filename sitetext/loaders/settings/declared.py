@@ -20,7 +20,8 @@ REPORT_JOB = "records report"
 DATABASE, REPORT, LOCK = "records.sqlite", "report.html", "matches.lock"
 ALL, DAILY, PENDING, MATCHES = "all.csv", "daily.csv", "pending.csv", "matches.csv"
 CHANGES, ALERTS = "changes.csv", "alerts.csv"
-SHARED_TABLES = (ALL, DAILY, PENDING, MATCHES, CHANGES, ALERTS)
+_FIXED_TABLES = (ALL, DAILY, PENDING, MATCHES)
+SHARED_TABLES = (*_FIXED_TABLES, CHANGES, ALERTS)
 CURRENCY = "currency"  # the field of this name says what the price is in
 # Servers send JSON under all of these.
 JSON_TYPES = (
@@ -75,7 +76,7 @@ def file_stem(value: object) -> str:
     name = read.text(value)
     if not re.fullmatch(r"\w[\w .-]{0,59}", name):
         raise ValueError("up to 60 letters, digits, spaces, dots or dashes, as it names files")
-    if f"{name.lower()}.csv" in SHARED_TABLES:
+    if f"{name.lower()}.csv" in _FIXED_TABLES:
         raise ValueError(f"another word, as {name.lower()}.csv has a use of its own")
     return name
 
