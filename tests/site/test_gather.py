@@ -221,3 +221,11 @@ def test_a_page_that_always_asks_for_a_wait_is_asked_last(account, serve):
 def test_a_language_that_the_detector_does_not_know_is_named(account, serve):
     result = crawl(account, serve(flat(1)), settings={"LANGUAGES": ["en", "md"]})
     assert result.code and "md" in result.stderr
+
+
+def test_a_crawl_that_is_due_does_not_say_that_it_came_from_the_store(account, serve):
+    site = serve(flat(2))
+    runs = [
+        crawl(account, site, day, every_hours=24, max_kb=kb) for day, kb in ((0, 8), (0, 9), (1, 9))
+    ]
+    assert ["from the store" in run.stdout for run in runs] == [False, True, False]

@@ -81,3 +81,10 @@ def test_a_manuals_asides_and_footnotes_stay():
 def test_a_link_labelled_with_dots_ends_a_paragraph_only_at_its_end():
     html = f"<p>{PROSE[0]} (<a href=/a>…</a>) {PROSE[1]}</p><p>{PROSE[2]} <a href=/b>…</a></p>"
     assert [each.last_label for each in parse(html).candidates] == ["", "…"]
+
+
+def test_a_listing_amid_the_text_stays():
+    listing = "\n".join(f"SELECT {n} FROM ferries WHERE id = {n}" for n in range(20))
+    box = f"<div class=codeblock><pre>{listing}</pre></div>"
+    body = each("<p>{}</p>", LONG[:12]) + box + each("<p>{}</p>", LONG[12:24])
+    assert chosen(framed(f"<main><h1>Рейсы</h1>{body}</main>"))[12] == listing

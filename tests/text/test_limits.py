@@ -53,6 +53,7 @@ def test_a_huge_paragraph_is_cut_between_sentences():
     ],
 )
 def test_a_slow_selector_is_stopped_in_any_thread(monkeypatch, selector):
+    parse("<p>word</p>", remove=(selector,))  # so that no import counts against the short limit
     monkeypatch.setattr(budget, "PAGE_SECONDS", 0.2)
     problems = []
 

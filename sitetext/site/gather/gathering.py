@@ -174,7 +174,8 @@ class Gathering:
     def requests_to_repeat(self, has_failures: bool) -> Iterator[PastRequest]:
         """None where the next crawl must decide anew, though every response be the same."""
         depends_on_time = self.walk.has_feeds or self.site.fetching.recheck_days
-        if self._is_live and not depends_on_time and not has_failures:
+        has_asked = self._is_live and self.journal.mode is not ReplayMode.NOT_DUE
+        if has_asked and not depends_on_time and not has_failures:
             yield from self.space.requests.made()
 
     def _walk_on(self) -> None:

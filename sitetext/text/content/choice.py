@@ -6,7 +6,7 @@ In a manual it is a note, and a short page gives the model too little to go by.
 
 import re
 from functools import lru_cache
-from itertools import compress, count
+from itertools import compress, count, pairwise
 from operator import mul
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from sitetext.text.content.appendages import appended
 from sitetext.text.content.cues import small_print
 from sitetext.text.content.measures import SENTENCE_ENDS, Measures, Place
 from sitetext.text.content.model import Model
-from sitetext.text.html.blocks import CODE_EDGE, Block, Layout
+from sitetext.text.html.blocks import CODE_EDGE, PREFORMATTED, Block, Layout
 from sitetext.text.html.elements import words
 
 _CUTOFF_SHARE = 0.45
@@ -67,6 +67,8 @@ def choose(page: Measures, chances: list[float]) -> Choice:
         for chance, block in zip(chances, page.blocks, strict=True)
     ]
     for number in (_plain_text if is_short else _sentences)(page, kept, chances):
+        kept[number] = True
+    for number in _listings(page, kept):
         kept[number] = True
     return Choice(kept, chances)
 
@@ -128,10 +130,28 @@ def _span_of_notes(page: Measures, main: Place, kept: list[bool]) -> range:
     """Where a box amid the text is the author's own: in a book, and in a programmer's manual."""
     prose = [number for number in compress(count(), page.prose) if kept[number]]
     with_code = sum([CODE_EDGE in page.blocks[number].text for number in prose])
-    if with_code >= max(_LEAST_WITH_CODE, _SHARE_WITH_CODE * len(prose)):
-        return range(prose[0], prose[-1])
-    is_a_book = page.linked_before[-1] < _BOOK_LINK_SHARE * page.length_before[-1]
-    return range(main.first, main.last) if page.is_document and is_a_book else range(0)
+    is_a_manual = with_code >= max(_LEAST_WITH_CODE, _SHARE_WITH_CODE * len(prose))
+    first, last = (prose[0], prose[-1]) if is_a_manual else (main.first, main.last)
+    if page.is_document and page.linked_before[-1] < _BOOK_LINK_SHARE * page.length_before[-1]:
+        return range(first, _menu_after(last, page.blocks))
+    return range(first, last) if is_a_manual else range(0)
+
+
+def _menu_after(number: int, blocks: list[Block]) -> int:
+    """Where two links in a row next stand, or `number` if they never do."""
+    are_links = (2 * block.linked > len(block.text) for block in blocks[number:])
+    return next(compress(count(number), map(all, pairwise(are_links))), number)
+
+
+def _listings(page: Measures, kept: list[bool]) -> list[int]:
+    """Code has no sentences to speak for it, so it stays where it follows on from the text."""
+    boxes, blocks = page.layout.boxes, page.blocks
+    return [
+        number
+        for number, is_kept in enumerate(kept)
+        if not is_kept and boxes[blocks[number].box].state & PREFORMATTED
+        if any(kept[max(number - 2, 0) : number]) and not blocks[number].linked
+    ]
 
 
 def _is_a_footnote(block: Block, page: Measures) -> bool:
