@@ -31,6 +31,7 @@ CREATE TABLE pages (  -- the columns of GatheredPage
     is_list INTEGER, size INTEGER, failure TEXT, reason TEXT, failed_at REAL
 );
 CREATE INDEX pages_by_url ON pages (url);
+CREATE INDEX pages_by_title ON pages (title);
 CREATE TABLE lines (
     key INTEGER PRIMARY KEY, owner INTEGER,
     pages INTEGER,   -- that hold it as their own: neither copies nor teasers count
@@ -196,6 +197,10 @@ class SiteIndex:
 
     def page_at(self, url: str) -> GatheredPage | None:
         return next(self._pages("WHERE url = ? ORDER BY is_writable DESC", url), None)
+
+    def articles_called(self, title: str) -> list[GatheredPage]:
+        """The first few."""
+        return list(self._pages("WHERE title = ? AND kind = ? LIMIT 2", title, PageKind.ARTICLE))
 
     def opened_by(self, text: str) -> list[GatheredPage]:
         """A few pages whose content begins, or nearly begins, as `text` does."""

@@ -160,3 +160,10 @@ def test_the_short_log_tells_what_the_least_length_costs(account, serve):
     site = serve({"/": frame(f"<article>{tagged(lines('A', 1))}{verse}</article>")})
     assert "MIN_LINE_LENGTH (40) drops" in crawl(account, site).stdout
     assert "MIN_LINE_LENGTH" not in crawl(account, site, min_line_length=1).stdout
+
+
+def test_a_dated_link_to_an_article_is_no_text(account, serve):
+    title = "A long tale of the ferry, number {}, as it was told"
+    rows = (f'<time>2024-05-06 10:00</time><a href="/{n}">{title.format(n)}</a>' for n in range(2))
+    crawl(account, serve(flat(2) | {"/": frame(tagged(lines("Home")) + tagged(rows))}))
+    assert written(account) == only("Home", 0, 1)

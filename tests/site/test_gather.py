@@ -229,3 +229,14 @@ def test_a_crawl_that_is_due_does_not_say_that_it_came_from_the_store(account, s
         crawl(account, site, day, every_hours=24, max_kb=kb) for day, kb in ((0, 8), (0, 9), (1, 9))
     ]
     assert ["from the store" in run.stdout for run in runs] == [False, True, False]
+
+
+def test_an_old_version_with_every_paragraph_edited_is_not_written(account, serve):
+    routes = flat(8, "/Tale{}")
+    for n in range(8):
+        routes[f"/Tale{n}"] = story(n, [f"/+show/{n}af3/Tale{n}", f"/+modify/Tale{n}"])
+        routes[f"/+show/{n}af3/Tale{n}"] = story(n).replace(" again.", " once more.")
+    site = serve(routes)
+    crawl(account, site)
+    assert written(account) == only("Home", *range(8))
+    assert not any("modify" in path for path in site.paths)

@@ -41,6 +41,7 @@ def refused(path, label="Go", **attributes):
         ("/news/a?lang=ru", ""),
         ("/news/a?useskin=plain", ""),
         ("/lang/rus", ""),
+        ("/prefs/localization", ""),
         ("/comments/7/spam", ""),
         ("/?p=logout", ""),
         ("/index.php?page=logout", ""),
@@ -203,6 +204,7 @@ def test_a_name_raises_a_doubt(path, is_doubted):
     [
         ("/tag/rivers/page/2/", "/tag/*/page/N"),
         ("/2024/05/the-ferry.html", "/N/N/*.html"),
+        ("/tag/rivers2.html", "/tag/*N.html"),
         ("/index.php/Special:Log/Ferry", "/index.php/special:*/*"),
         ("/view.php?t=7&do=info", "/view.php?do=info&t"),
     ],

@@ -73,6 +73,7 @@ def test_numbers_keep_their_values(html, text):
     ("<span>12</span><span>comments</span> on <span>5</span><span>th</span>", "12 comments on 5th"),
     ("<code>chown <i>user</i>:<i>group</i> <a href=/a>Ab</a>.Cd</code>", "chown user:group Ab.Cd"),
     ("<span class=kicker>river</span>ferry sinks", "river ferry sinks"),
+    ("<time>10:00</time><a href=/a>В тумане</a>", "10:00 В тумане"),
     ("<li><a href=/a>паром</a><a href=/b>река</a>", "паром река"),
     ("<span><a href=/a>boat</a></span><span><a href=/b>river</a></span>", "boat river"),
     ("<b>Fare:</b>five lei.<i>Dogs</i> go free", "Fare: five lei. Dogs go free"),

@@ -96,10 +96,12 @@ class Choice:
         return _WRITTEN, each.text
 
     def _is_row(self, page: GatheredPage, each: Candidate) -> bool:
-        """A list's byline, or nothing but the label of a link to another page that was read."""
+        """A list's byline, or a link to another page that was read, with at most a date."""
         if page.kind == PageKind.LIST and is_byline(each):
             return True
-        if each.link_share < 1 or each.tag in HEADINGS or is_finished(each.text):
+        if each.link_share <= 0.5 or each.tag in HEADINGS or is_finished(each.text):
+            return False
+        if each.link_share < 1 and any(map(str.isalpha, each.text.replace(each.last_label, ""))):
             return False
         return each.source != page.url and bool(self._index.page_at(each.source))
 

@@ -25,7 +25,7 @@ _SIGN_OUT = word_pattern(
 _APPLICATIONS = names("blog news")  # folders that may hold a whole engine, with its own sign-out
 _EXIT = word_pattern(r"exit|выход|iesire")
 _CHANGES = (
-    r"edit|del|delete|remove|destroy|revert|undo|rename|purge|(?:un)?subscribe|un(?:watch|follow|like)"
+    r"edit|modify|del|delete|remove|destroy|revert|undo|rename|purge|(?:un)?subscribe|un(?:watch|follow|like)"
     r"|(?:up|down)vote|(?:new)?reply|newthread|newtopic|sharer|mark[-_]?read|add|adauga|sterge"
     r"|add[-_]?(?:to|2)[-_]?\w{3,12}|(?:lost|forgot|reset|resend|send)[-_]?(?:password|pwd)"
     r"|(?:edit|delete|remove|share)[-_]?(?:post|comment|msg|topic|thread|item)"
@@ -63,6 +63,7 @@ _SWITCH = word_pattern(
     r"(?:set|use|change|switch|select)[-_]?(?:lang(?:uage)?|locale|skin|theme|currency)"
     r"|\w*(?:lang|language|skin|theme)_(?:change|switch)"
 )
+_PREFERENCES = (["prefs"], ["preferences"])
 _SWITCH_KEYS = names("skin styleid langid")
 _LOOK_KEYS = names("theme style")
 _LANGUAGE_KEYS = names("lang language locale lng hl limba")
@@ -181,7 +182,7 @@ def _is_a_tool(link: Address, index: int) -> bool:
 def _switches(link: Address, mark: int, page: Address) -> bool:
     """Whether the link sets the language or the skin, which a cookie would then keep."""
     segments, query = link.segments, link.query
-    if any(map(_SWITCH.fullmatch, (*segments, *query))):
+    if any(map(_SWITCH.fullmatch, (*segments, *query))) or segments[:1] in _PREFERENCES:
         return True
     folders = [each for each in segments[:-1] if each not in ("set", "switch", "change")]
     if folders and folders[-1] in _LANGUAGE_KEYS and _LANGUAGE.fullmatch(segments[-1]):

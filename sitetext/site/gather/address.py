@@ -67,4 +67,6 @@ def address_of(url: str) -> Address:
 
 def _plain(text: str) -> str:
     """A wiki writes a space as any of " ", "+" and "_"."""
-    return (unquote_plus(text).replace(" ", "_") if "%" in text or "+" in text else text).lower()
+    if "%" in text or "+" in text[1:]:
+        text = unquote_plus(text).replace(" ", "_")
+    return text.lower()

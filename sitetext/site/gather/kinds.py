@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import NamedTuple
 
 from sitetext.base.urls import readable
 from sitetext.site.gather.address import Address, address_of
 from sitetext.site.gather.parsing import CrawledPage
 from sitetext.site.gather.patterns import grows_from, is_about, is_paged, pattern_of
-from sitetext.site.index import Load, Novelty, SiteIndex
+from sitetext.site.index import GatheredPage, Load, Novelty, SiteIndex
 from sitetext.site.overlap import share_in, word_stream
 from sitetext.store.outcomes import PageKind
 from sitetext.store.texts import Listing
@@ -82,6 +83,8 @@ def _finding(url: str, text: ParsedPage, novelty: Novelty, doubt: int, site: SoF
     nearest, teasers = novelty.nearest, novelty.teasers
     if nearest and _is_a_version(url, text, novelty, doubt, site.load):
         return _copy_of(nearest.url)
+    if doubt >= LEAST_DOUBT_OF_A_SERVICE_PAGE and (rewritten := _rewritten(text, novelty, site)):
+        return _copy_of(rewritten.url)
     if novelty.own and _only_teases(novelty, site.index):
         return Finding(PageKind.LIST, "", True, is_redundant=True)
     if novelty.own and _is_enough(url, novelty, doubt, site):
@@ -180,15 +183,27 @@ def _is_a_version(url: str, text: ParsedPage, novelty: Novelty, doubt: int, load
         (is_alike and (is_a_view or has_another_name or is_doubted)) or (is_doubted and is_a_view)
     ):
         return False
-    earlier = load(nearest)
-    words = word_stream(earlier.paragraphs if earlier else ())
-    added = (
-        each.text for each in _new_sentences(novelty) if share_in(each.text, words) < EDITED_SHARE
-    )
     # A little may be a banner. But on a later page, below a pinned post, it is a reply.
     is_named = is_doubted or named == nearest.url
     most = LEAST_PROSE[0] if is_named and not _may_go_on(address, original) else 0
-    return sum(map(len, added)) <= most
+    return _added(novelty, load(nearest)) <= most
+
+
+def _rewritten(text: ParsedPage, novelty: Novelty, site: SoFar) -> GatheredPage | None:
+    """The article of which it is a version with every paragraph edited, so that none is shared."""
+    size = sum(len(each.text) for each in _new_sentences(novelty))
+    if size <= LEAST_PROSE[1] or novelty.teasers.is_list:
+        return None
+    opened = (site.index.opened_by(each.text) for each in islice(_new_sentences(novelty), 3))
+    alike = [*site.index.articles_called(text.title), *chain.from_iterable(opened)]
+    return next((page for page in alike if 4 * _added(novelty, site.load(page)) < size), None)
+
+
+def _added(novelty: Novelty, earlier: ParsedPage | None) -> int:
+    """The size of the new sentences that are not edits of the earlier page's."""
+    words = word_stream(earlier.paragraphs if earlier else ())
+    new = (each.text for each in _new_sentences(novelty))
+    return sum(len(text) for text in new if share_in(text, words) < EDITED_SHARE)
 
 
 def _may_go_on(link: Address, first: Address) -> bool:

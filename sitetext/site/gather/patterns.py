@@ -8,6 +8,7 @@ from sitetext.site.gather.service import is_index_name
 WORD = re.compile(r"[_@+]*[^\W\d_]{1,15}")
 _NUMBERED = re.compile(r"[^\W\d]{0,12}[-.]?\d+(?:[-.]\d+)*(?:\.\w{2,5})?")
 _POSITION = re.compile(r"\d+\.[a-z]{1,6}\d*")  # "topic=7.msg90" is not shaped like "topic=7.0"
+_NAME_BEFORE_A_NUMBER = re.compile(r"^[^\W\dN]+(?=N)")
 _PAGE = re.compile(r"(?:^|/)page[/-]?\d+$")
 _SCRIPT = re.compile(r".{1,40}\.(?:php|aspx?|jsp|cgi|pl|py|do)")
 INDEX_FILE = re.compile(r"(?:index|default)\.\w{3,5}")
@@ -25,7 +26,10 @@ def pattern_of(link: Address) -> str:
             words += 1
         else:
             parts.append(_part(segment))
-    parts += map(_part, link.segments[-1:])
+    last = [_part(segment) for segment in link.segments[-1:]]
+    if is_index_name(link):  # a tag's second page may be "rivers2.html"
+        last = [_NAME_BEFORE_A_NUMBER.sub("*", part) for part in last]
+    parts += last
     return f"{link.origin}/{'/'.join(parts)}{_query(link)}"
 
 

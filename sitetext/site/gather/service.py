@@ -8,7 +8,14 @@ import re
 from enum import StrEnum
 
 from sitetext.site.gather.actions import does_something
-from sitetext.site.gather.address import COMMAND_KEYS, NAME_KEYS, VERB_KEYS, Address, word_pattern
+from sitetext.site.gather.address import (
+    COMMAND_KEYS,
+    NAME_KEYS,
+    VERB_KEYS,
+    Address,
+    names,
+    word_pattern,
+)
 
 
 class Refusal(StrEnum):
@@ -20,7 +27,7 @@ class Refusal(StrEnum):
     TRANSLATION = "it is a copy in another language (LANGUAGES)"
 
 
-_REVISION_KEYS = frozenset(["oldid", "diff", "rev", "revision", "old_version", "difftype"])
+_REVISION_KEYS = names("oldid diff rev rev1 rev2 revid revision old_version difftype")
 _COPY_VERB = re.compile(r"diffs?|raw|export\w*|viewsource|revisions?|recall")
 _SERVICE_VERB = re.compile(
     r"history|info|source|raw|diff|backlinks?|recent\w*|index|media|search|print\w*|pdf|rss\w*|atom|feed"
@@ -33,9 +40,11 @@ _VIEW_KEY = re.compile(
 )
 _SERVICE_SEGMENT = word_pattern(
     r"print(?:able|er|view|page|thread|_?version|_?friendly)?(?::.*)?|amp|feeds?|rss2?|atom|trackback|embed|raw|diff|history|revisions?|search|compare"
-    r"|login|register|cart|basket|attachment|(?:special|служебная|спеціальна|spezial):.*"
+    r"|login|register|cart|basket|attachment"
+    r"|(?:special|служебная|спеціальна|spezial):.*"
     r"|.+\.(?:js|json|xml|txt)"
 )
+_TOOL = re.compile(r"(?:[_+]|@@)[a-z][a-z_]+")  # as wikis set theirs apart from titles
 _INDEX_SEGMENT = re.compile(
     r"tags?|categor(?:y|ies|ie|ii)|authors?|archives?|labels?|etichet[ae]|метка|тег|рубрика"
 )
@@ -59,7 +68,7 @@ def is_service_name(link: Address) -> bool:
             return True
     if link.ends_with_a_title and ":" not in segments[-1]:
         segments = segments[:-1]
-    return any(map(_SERVICE_SEGMENT.fullmatch, segments))
+    return any(map(_SERVICE_SEGMENT.fullmatch, segments)) or any(map(_TOOL.fullmatch, segments))
 
 
 def is_index_name(link: Address) -> bool:

@@ -145,6 +145,8 @@ def _are_two_words(before: str, after: str, are_siblings: bool, is_phrase: bool)
     if right.isupper():
         if left.islower():
             return length > 2 or are_siblings  # not "iPhone" or "McDonald"
+        if left.isdigit() and are_siblings and after[1:2] == " " and length > 1:
+            return True  # a time, then a title whose first word is one letter
         return after[1:2].islower() and (length > 1 or left.isdigit())  # not "3D" or a drop cap
     is_spelt_out = length < 2 and not after[1:2].isdigit()  # a counter has a span for each digit
     return are_siblings and right.isdigit() and not is_spelt_out and (left.isdigit() or length > 2)
