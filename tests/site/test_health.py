@@ -43,6 +43,10 @@ def test_a_stand_in_is_known_by_its_words(title, text):
         parsed("404 Not Found", "A server says 404 Not Found when it has no such page.", *lines(1)),
         parsed("Паром", "Паром не ходит до пятницы: на пристани меняют трос и красят перила."),
         parsed("Дом продаётся", "Старый дом у переправы продаётся вместе с садом и лодкой."),
+        parsed(
+            "Технические работы",
+            "Технические работы на водопроводе пройдут в среду, воды не будет с девяти до пяти.",
+        ),
         parsed("Just a moment of silence for the old ferry", lines(1)[0]),
     ],
 )

@@ -25,7 +25,8 @@ _SIGN_OUT = word_pattern(
 _APPLICATIONS = names("blog news")  # folders that may hold a whole engine, with its own sign-out
 _EXIT = word_pattern(r"exit|выход|iesire")
 _CHANGES = (
-    r"edit|modify|del|delete|remove|destroy|revert|undo|rename|purge|(?:un)?subscribe|un(?:watch|follow|like)"
+    r"edit|modify|del|delete|remove|destroy|revert|undo|rename|purge|(?:un)?subscribe"
+    r"|un(?:watch|follow|like)"
     r"|(?:up|down)vote|(?:new)?reply|newthread|newtopic|sharer|mark[-_]?read|add|adauga|sterge"
     r"|add[-_]?(?:to|2)[-_]?\w{3,12}|(?:lost|forgot|reset|resend|send)[-_]?(?:password|pwd)"
     r"|(?:edit|delete|remove|share)[-_]?(?:post|comment|msg|topic|thread|item)"
@@ -108,9 +109,8 @@ def _query_acts(link: Address, mark: int) -> bool:
             return True
         if key in _ROUTE_KEYS and _route_acts(link, value, mark):
             return True
-        is_title = (
-            key in _TITLE_KEYS and ":user" not in value
-        )  # a wiki's Special:UserLogout is none
+        # A wiki's "Special:UserLogout" is no title.
+        is_title = key in _TITLE_KEYS and ":user" not in value
         if _SIGN_OUT.fullmatch(value) and not is_title:
             return True
         if key not in NAME_KEYS and _COMMAND.fullmatch(value) and "id" in link.query:

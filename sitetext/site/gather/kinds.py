@@ -179,9 +179,8 @@ def _is_a_version(url: str, text: ParsedPage, novelty: Novelty, doubt: int, load
     is_alike = nearest.title[:20] in text.title or text.title[:20] in nearest.title
     is_a_view = is_about(address, original) or grows_from(address, original)
     has_another_name = named not in ("", url) and bool(address_of(named).name)
-    if not (
-        (is_alike and (is_a_view or has_another_name or is_doubted)) or (is_doubted and is_a_view)
-    ):
+    is_related = is_a_view or has_another_name or is_doubted
+    if not (is_alike and is_related) and not (is_doubted and is_a_view):
         return False
     # A little may be a banner. But on a later page, below a pinned post, it is a reply.
     is_named = is_doubted or named == nearest.url

@@ -106,10 +106,15 @@ site, domeniu, suspendat, not a bot, you must, you need, you have, permission, n
     .strip()
     .split(", ")
 )
+_OF_THE_WEB = (
+    r"site|page|url|content|account|error|sql|data|script|human|\bbot|robot|access|log|found|\.php"
+    r"|сайт|страниц|сторінк|ресурс|форум|раздел|ошибк|данн|робот|найден|материал|пользовател"
+    r"|авториз|pagin|eroare|\bcont|g[ăa]sit|exist|seite"
+)
 _ADVICE = (
     r"sorry|please|try|later|moved|removed|deleted|mistyped|search|home ?page|administrator|browser"
     r"|cookies|second|ray id|request|server|domain|offer|извин|сожал|пожалуйста|попроб|позже|удал"
-    r"|перемещ|поиск|главн|администр|браузер|секунд|запрос|сервер|домен|адрес|ne pare|rug[ăa]m"
+    r"|перемещ|поиск|главн|администратор|браузер|секунд|запрос|сервер|домен|адрес|ne pare|rug[ăa]m"
     r"|[îi]ncerc|t[âa]rziu|mutat|[șşs]ters|c[ăa]ut|principal|secunde|domeniu|adres"
     r"|support|web server|configur|owner|поддержк|хостинг|владел|панел|reveni|cur[âa]nd"
 )
@@ -127,6 +132,9 @@ def stand_in(page: ParsedPage) -> str:
     said = "\n".join(titles + body if size <= _LONGEST_UNTITLED else titles)
     if size > LONGEST or not any(cue in said for cue in _CUES):
         return ""
+    told = "\n".join(body)
+    if len(told) > _FIRST_WORDS and not re.search(f"{_OF_THE_WEB}|{_ADVICE}", told):
+        return ""  # a news brief may be called "Технические работы" too
     for name, phrases in _PHRASES.items():
         if any(_is_titled(phrases, title) for title in titles):
             most_other = _MOST_OTHER_TEXT
