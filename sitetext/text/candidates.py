@@ -37,9 +37,7 @@ def paragraphs(judged: Iterable[tuple[Block, str, float]], boxes: list[Box]) -> 
     sequels: dict[int, list[Block]] = {}  # by the number of the paragraph that they continue
     href = ""
     weight = headline_at = 0
-    length = (
-        _LONGEST_PARAGRAPH  # of the last paragraph's sequels; at first there is none to continue
-    )
+    length = _LONGEST_PARAGRAPH  # of the last paragraph's sequels: at first, none may follow
     for number, (block, reason, chance) in enumerate(judged):
         text, linked = block.text, block.linked
         if linked and linked > 0.8 * len(text):
@@ -68,7 +66,7 @@ def paragraphs(judged: Iterable[tuple[Block, str, float]], boxes: list[Box]) -> 
 
 
 def worth_keeping(found: Iterable[Paragraph], by_the_model: str) -> list[Paragraph]:
-    """The content, and the prose that the model dropped, which other pages may speak for."""
+    """The content, and the prose that the model dropped, which counts when pages are compared."""
     return [
         each
         for each in found

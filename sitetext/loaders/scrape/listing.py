@@ -21,14 +21,8 @@ from sitetext.loaders.settings.declared import Loader, read_request
 from sitetext.settings.source import describe_error
 
 _PAGE = r"\{page\}|%7Bpage%7D"
-_PAST_THE_END = (
-    204,
-    400,
-    404,
-    410,
-    416,
-    422,
-)  # how servers answer for a page that they do not have
+# How servers answer for a page that they do not have.
+_PAST_THE_END = (204, 400, 404, 410, 416, 422)
 
 
 def numbered(start: Request, number: int) -> Request:
@@ -153,11 +147,7 @@ class Listing:
             if card and link not in page.sold:
                 self._tally.add(link.url, card)
         self.sightings.add(
-            Sighting(
-                link,
-                _card_of(card, link in page.sold),
-                at,
-            )
+            Sighting(link, _card_of(card, link in page.sold), at)
             for link, card in page.items.items()
         )
         summary = "no results" if page.says_empty else count_of(len(page.items), "item link")

@@ -9,7 +9,7 @@ from typing import Generic, Protocol, TypeVar
 from urllib.parse import parse_qsl
 
 from sitetext.base.budget import PageRefused, cpu_limit
-from sitetext.base.urls import host_of, keeps_secrets, origin_of, path_of, registered_domain
+from sitetext.base.urls import host_of, keeps_secrets, origin_of, path_of, share_a_domain
 from sitetext.fetch.messages import FetchError, FetchFailure, Request
 from sitetext.jobs.context import Progress
 from sitetext.jobs.log import Log
@@ -237,5 +237,5 @@ class Session:
 
 def _may_have_password(login: str, action: str) -> bool:
     """The login's own host, or another of that site by https."""
-    is_same_site = registered_domain(host_of(login)) == registered_domain(host_of(action))
+    is_same_site = share_a_domain(host_of(login), host_of(action))
     return keeps_secrets(login, action) or (is_same_site and action.startswith("https:"))

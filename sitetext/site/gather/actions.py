@@ -13,16 +13,16 @@ from sitetext.site.gather.address import (
     VERB_KEYS,
     Address,
     is_number,
-    names,
     word_pattern,
 )
+from sitetext.text.html.elements import words
 from sitetext.text.html.links import LinkMark
 
 _SIGN_OUT = word_pattern(
     r"(?:\w+:)?(?:my|do|user|[a-z]{2,8}[-_.])?(?:log|sign)[-_]?(?:out|off)(?:[-_](?:user|all))?"
     r"(?:\.html?)?|deconectare|abmelden"
 )
-_APPLICATIONS = names("blog news")  # folders that may hold a whole engine, with its own sign-out
+_APPLICATIONS = words("blog news")  # folders that may hold a whole engine, with its own sign-out
 _EXIT = word_pattern(r"exit|выход|iesire")
 _CHANGES = (
     r"edit|modify|del|delete|remove|destroy|revert|undo|rename|purge|(?:un)?subscribe"
@@ -48,16 +48,16 @@ _IN_A_COMMAND = re.compile(
 _VERB_KEY = word_pattern(
     rf"{_CHANGES}|remove_item|replytocom|reply[-_]?to|veaction|share|vote|like|thanks|bookmark"
 )
-_VERB_OR_NOUN_KEYS = names("watch mark rate follow login register")
-_ONE_TO_FIVE = names("1 2 3 4 5")
+_VERB_OR_NOUN_KEYS = words("watch mark rate follow login register")
+_ONE_TO_FIVE = words("1 2 3 4 5")
 _TOKEN_KEY = re.compile(
     r"_?(?:wp)?nonce|_?csrf\w*|sesskey|sectok|sesc|authenticity_token|securitytoken|[0-9a-f]{32}"
 )
-_SIGNATURE_KEYS = names("hash token")
-_ROUTE_KEYS = names("q r route _route_")
+_SIGNATURE_KEYS = words("hash token")
+_ROUTE_KEYS = words("q r route _route_")
 _READER = re.compile(r"(?:index|doku|(?:view|show|read)\w*|topic|thread|article|news)\.\w{2,4}")
-_TITLE_KEYS = names("id title")
-_PLACE_KEYS = NAME_KEYS | names("f start page_id")
+_TITLE_KEYS = words("id title")
+_PLACE_KEYS = NAME_KEYS | words("f start page_id")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 _SWITCH = word_pattern(
@@ -65,9 +65,9 @@ _SWITCH = word_pattern(
     r"|\w*(?:lang|language|skin|theme)_(?:change|switch)"
 )
 _PREFERENCES = (["prefs"], ["preferences"])
-_SWITCH_KEYS = names("skin styleid langid")
-_LOOK_KEYS = names("theme style")
-_LANGUAGE_KEYS = names("lang language locale lng hl limba")
+_SWITCH_KEYS = words("skin styleid langid")
+_LOOK_KEYS = words("theme style")
+_LANGUAGE_KEYS = words("lang language locale lng hl limba")
 _LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-z]{2})?|(?:eng|rus|rom|ukr)[a-z]{0,6}(?:-utf8)?")
 
 

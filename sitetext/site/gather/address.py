@@ -6,10 +6,7 @@ from typing import NamedTuple
 from urllib.parse import unquote_plus
 
 from sitetext.base.urls import origin_of
-
-
-def names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+from sitetext.text.html.elements import words
 
 
 def word_pattern(pattern: str) -> re.Pattern[str]:
@@ -17,10 +14,10 @@ def word_pattern(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"[_@+]*(?:{pattern})(?:\.(?:php|aspx?|jsp|cgi|pl|do|action|bml|g))?")
 
 
-NAME_KEYS = names("id title name page p n t topic q wiki slug")
-COMMAND_KEYS = names("action doaction act do op task cmd command mode func function sa method")
-VERB_KEYS = COMMAND_KEYS | names("view route option module controller")  # or a section's name
-ACCOUNT = names(
+NAME_KEYS = words("id title name page p n t topic q wiki slug")
+COMMAND_KEYS = words("action doaction act do op task cmd command mode func function sa method")
+VERB_KEYS = COMMAND_KEYS | words("view route option module controller")  # or a section's name
+ACCOUNT = words(
     "user users account accounts auth session my member members admin cart basket cont cos"
 )
 # Below these, a last segment is the title of an article, whatever it says.

@@ -2,8 +2,9 @@
 
 import re
 
-from sitetext.site.gather.address import VERB_KEYS, Address, names
+from sitetext.site.gather.address import VERB_KEYS, Address
 from sitetext.site.gather.service import is_index_name
+from sitetext.text.html.elements import words
 
 WORD = re.compile(r"[_@+]*[^\W\d_]{1,15}")
 _NUMBERED = re.compile(r"[^\W\d]{0,12}[-.]?\d+(?:[-.]\d+)*(?:\.\w{2,5})?")
@@ -12,18 +13,18 @@ _NAME_BEFORE_A_NUMBER = re.compile(r"^[^\W\dN]+(?=N)")
 _PAGE = re.compile(r"(?:^|/)page[/-]?\d+$")
 _SCRIPT = re.compile(r".{1,40}\.(?:php|aspx?|jsp|cgi|pl|py|do)")
 INDEX_FILE = re.compile(r"(?:index|default)\.\w{3,5}")
-PAGING_KEYS = names("page paged pg start offset from skip pagina pagen_1 pagen_2 st limitstart")
+PAGING_KEYS = words("page paged pg start offset from skip pagina pagen_1 pagen_2 st limitstart")
 _LONGEST_PATTERN = 6
 
 
 def pattern_of(link: Address) -> str:
     """The address with "N" for each number and "*" for each name: "/tag/*/page/N"."""
-    parts, words = list[str](), 0
+    parts, word_count = list[str](), 0
     for segment in link.segments[: min(len(link.segments), _LONGEST_PATTERN + 1) - 1]:
-        is_name = words >= 2 or is_index_name(Address("", [*parts[-1:], segment], {}))
+        is_name = word_count >= 2 or is_index_name(Address("", [*parts[-1:], segment], {}))
         if WORD.fullmatch(segment) and (segment == "page" or not is_name):
             parts.append(segment)
-            words += 1
+            word_count += 1
         else:
             parts.append(_part(segment))
     last = [_part(segment) for segment in link.segments[-1:]]

@@ -65,7 +65,8 @@ class Recorder:
         self, site: Site, index: SiteIndex, load: Load, tally: Tally, log: Callable[[str], None]
     ) -> None:
         self._site, self._index, self._tally, self._log = site, index, tally, log
-        self._load, self.last_url = load, ""
+        self._load = load
+        self.last_url = ""
 
     def add(
         self,

@@ -156,7 +156,8 @@ class Sampler:
         other = self._db.execute(query, (original,)).fetchone() if original else None
         if not other or not other[0] or shape.prior_doubt:
             return False
-        return self._shapes.hits_of_pattern(shape.id) > self._shapes.hits_of_pattern(other[0])
+        rival = self._shapes.by_id(other[0])
+        return self._shapes.hits_of_pattern(shape) > self._shapes.hits_of_pattern(rival)
 
     def _referrer(self, node: Node) -> Referrer:
         query = "SELECT url, shape, barren FROM referrers WHERE node = ?"

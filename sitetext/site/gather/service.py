@@ -13,9 +13,9 @@ from sitetext.site.gather.address import (
     NAME_KEYS,
     VERB_KEYS,
     Address,
-    names,
     word_pattern,
 )
+from sitetext.text.html.elements import words
 
 
 class Refusal(StrEnum):
@@ -27,7 +27,7 @@ class Refusal(StrEnum):
     TRANSLATION = "it is a copy in another language (LANGUAGES)"
 
 
-_REVISION_KEYS = names("oldid diff rev rev1 rev2 revid revision old_version difftype")
+_REVISION_KEYS = words("oldid diff rev rev1 rev2 revid revision old_version difftype")
 _COPY_VERB = re.compile(r"diffs?|raw|export\w*|viewsource|revisions?|recall")
 _SERVICE_VERB = re.compile(
     r"history|info|source|raw|diff|backlinks?|recent\w*|index|media|search|print\w*|pdf|rss\w*|atom|feed"

@@ -122,9 +122,9 @@ class Shapes:
             parent = self.by_id(referrer.shape)  # facets and relative menus never repeat a pattern
             return self._find(parent.pattern.partition("?")[0].removesuffix(_GROWN) + _GROWN, 0)
         tail = self._tail(link, referrer.address)
-        signs = _signs(link, mark, referrer.address) | (Sign.TOOL if tail else 0)
         if self._twins.has(link):
             return self._find(twin_pattern(link), Sign.TWIN)
+        signs = _signs(link, mark, referrer.address) | (Sign.TOOL if tail else 0)
         if signs & Sign.TOOL:  # the page's own name, namespace and all, says nothing of the tool
             name = referrer.address.name
             link = link._replace(query={k: "" if v == name else v for k, v in link.query.items()})
@@ -133,10 +133,10 @@ class Shapes:
     def by_id(self, shape: int) -> Shape:
         return self._select("id = ?", shape)[0]
 
-    def hits_of_pattern(self, shape: int) -> float:
+    def hits_of_pattern(self, shape: Shape) -> float:
         """Whatever the signs of its addresses."""
         query = "SELECT total(hits) FROM shapes WHERE pattern = ?"
-        return float(self._db.execute(query, (self.by_id(shape).pattern,)).fetchone()[0])
+        return float(self._db.execute(query, (shape.pattern,)).fetchone()[0])
 
     def swap_prose(self, shape: int, prose: str) -> str:
         """Keeps the few new sentences of the shape's latest page, and gives the page before's."""
@@ -169,7 +169,7 @@ class Shapes:
 
     def is_worth_a_sample(self, shape: Shape) -> bool:
         """With no sign against it, it has the patience that all of its pattern has earned."""
-        hits = shape.hits if shape.prior_doubt else self.hits_of_pattern(shape.id)
+        hits = shape.hits if shape.prior_doubt else self.hits_of_pattern(shape)
         return shape.points < _patience(hits) + shape.points_for_samples
 
     def as_a_twin(self, shape: Shape, link: Address) -> Shape | None:

@@ -10,9 +10,8 @@ from sitetext.text.html.seams import OUTER_CODE_EDGE, RARE, SOFT_BREAK
 from sitetext.text.patterns import pattern
 
 _SOFT_BREAK = SOFT_BREAK.encode()
-_PARAGRAPH_END = re.compile(
-    rb"</p>(?!\s{0,40}</?(?:p|div|td|li|dd|h\d|ul|pre)[\s>])"
-)  # no edge next
+# Where no block's edge comes next.
+_PARAGRAPH_END = re.compile(rb"</p>(?!\s{0,40}</?(?:p|div|td|li|dd|h\d|ul|pre)[\s>])")
 _MARKED_PARAGRAPH_END = b"</p>" + _SOFT_BREAK
 # libxml2 sends no event for a stray </p> or </br>, and passes over the other end tags here while
 # a div or a cell inside them is open. A browser does neither.

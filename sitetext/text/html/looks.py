@@ -94,7 +94,7 @@ class ClassLooks(dict[str, int]):
         self._bits, self._styled = bits, styled
 
     def __missing__(self, classes: str) -> int:
-        look = _look_of_classes(classes[:_LONGEST_CLASSES]) & self._bits
+        look = look_of_classes(classes) & self._bits
         if self._styled and not self._styled.isdisjoint(classes.split()):
             look |= STYLED
         self[classes] = look

@@ -157,9 +157,8 @@ def best_examples(
 
     def worth(each: StoredExample) -> tuple[bool, int]:
         share = shares[each.word]
-        return share >= MOSTLY, each.score - SAME_PAGE * (each.url in urls) - FLAW // 2 * (
-            share < 1
-        )
+        penalty = SAME_PAGE * (each.url in urls) + FLAW // 2 * (share < 1)
+        return share >= MOSTLY, each.score - penalty
 
     left = [each for each in found if each.score > 0]
     chosen: list[Example] = []
